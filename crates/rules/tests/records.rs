@@ -1,0 +1,66 @@
+use lasca_rules::{Colour, Game, Outcome, Record, Rules};
+
+use crate::{position, random_games};
+
+fn read(text: &str) -> Vec<Record> {
+    Record::read_all(text, Rules::default()).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    Record::read_all(text, Rules::default()).unwrap_err().to_string()
+}
+
+#[test]
+fn written_records_read_back_whole() {
+    let mut records: Vec<Record> = random_games(20).map(Record::new).collect();
+    let rules = Rules { draw_plies: 0, ..Rules::default() };
+    let mut problem = Game::new(rules, position("b2b g5w b 3"));
+    problem.play(problem.read_move("b2-a1").unwrap());
+    let mut problem = Record::new(problem).with_tag("White", r#"a "quoted" \ name]"#);
+    problem.comments.insert(1, "promotes (at last)".to_owned());
+    records.insert(3, problem);
+    let text: Vec<String> = records.iter().map(Record::to_string).collect();
+    assert_eq!(read(&text.join("\n")), records);
+}
+
+#[test]
+fn untidy_records_read_like_tidy_ones() {
+    let tidy = read("1. c3-d4 e5xc3 2. b2xd4");
+    for text in [
+        "\u{feff}C3-D4\r\nE5XC3\r\n\r\nB2XD4\r\n",
+        "Berlin 1911-12, game 1 (unfinished\n\n(1) 9-13, 17-13-9. (2) 5-9-13.",
+        "The c3-d4 opening\n1.c3-d4 1...e5xc3 (1... c5-b4 {no)} (or so)) 2.b2xd4!? *",
+        "1) c3 - d4; e5 x c3\t2) b2 : d4 !",
+    ] {
+        assert_eq!(read(text), tidy, "{text:?}");
+    }
+}
+
+#[test]
+fn a_detached_star_after_a_promotion_does_not_end_the_game() {
+    let records = read("[position \"b6w a3b\"]\nb6-a7 * a3-b2 ½-½");
+    assert_eq!((records.len(), records[0].game.moves().len()), (1, 2));
+    assert_eq!(records[0].result, Some(Outcome::Draw));
+}
+
+#[test]
+fn a_stated_result_is_kept_for_a_resigned_game() {
+    assert_eq!(read("c3-d4 0-1")[0].result, Some(Outcome::Win(Colour::Black)));
+}
+
+#[test]
+fn a_refused_record_names_the_place_and_the_cause() {
+    for (text, message) in [
+        (
+            "c3-b4 a5xc3 d2xb4 e5-d4 c3xe5 f6xd4 b4-a5 e5-f4\ng3xe5 d6xf4",
+            "line 2, move 5 (Black): d6xf4 is unfinished; the capture must go on: d6xf4xd2",
+        ),
+        ("c3-dd4 e5xc3 b2xd4", "line 1, move 1 (White): cannot read"),
+        ("\n[Rules \"turkish\"]", "line 2: the Rules tag: unknown rules"),
+        ("[Format \"2\"]", "newer release"),
+        ("c3-d4 {oops", "never closed"),
+        ("just a title", "no game found"),
+    ] {
+        assert!(refusal(text).contains(message), "{}", refusal(text));
+    }
+}

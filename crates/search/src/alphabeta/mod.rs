@@ -1,0 +1,99 @@
+//! Iterative deepening alpha-beta.
+
+mod history;
+mod node;
+mod root;
+mod table;
+
+use std::{thread, time::Instant};
+
+use lasca_rules::{Position, Rules};
+
+use crate::{Analysis, Engine, Limits, Scorer};
+use node::{Memory, Search};
+use table::Table;
+
+/// The resources of an [`AlphaBeta`] engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AlphaBetaSettings {
+    /// The size of the transposition table.
+    pub table_bytes: usize,
+    /// Threads that search the same position and share the table. More than one makes the result
+    /// vary from run to run.
+    pub threads: usize,
+    /// How many of the best moves get an exact score and a line.
+    pub lines: usize,
+}
+
+impl Default for AlphaBetaSettings {
+    fn default() -> Self {
+        Self { table_bytes: 4 << 20, threads: 1, lines: 1 }
+    }
+}
+
+/// Principal variation search with a transposition table, over any [`Scorer`].
+///
+/// Forced moves cost no depth, and captures are played out before a position is scored.
+#[derive(Debug)]
+pub struct AlphaBeta<S> {
+    rules: Rules,
+    lines: usize,
+    table: Table,
+    /// One for each thread.
+    memories: Vec<Memory<S>>,
+}
+
+impl<S: Scorer + Clone> AlphaBeta<S> {
+    /// An engine that knows nothing yet.
+    pub fn new(rules: Rules, scorer: S, settings: AlphaBetaSettings) -> Self {
+        Self {
+            rules,
+            lines: settings.lines.max(1),
+            table: Table::new(settings.table_bytes),
+            memories: (0..settings.threads.max(1)).map(|_| Memory::new(scorer.clone())).collect(),
+        }
+    }
+}
+
+impl<S: Scorer + Send> Engine for AlphaBeta<S> {
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let started = Instant::now();
+        self.table.grow_older();
+        let (rules, table) = (self.rules, &self.table);
+        let (main, helpers) =
+            self.memories.split_first_mut().expect("there is at least one thread");
+        let until_told = &Limits::default();
+        thread::scope(|scope| {
+            let help = |memory| {
+                scope.spawn(move || {
+                    Search::new(rules, table, memory, until_told, started).deepen(
+                        position,
+                        1,
+                        &mut |_| {},
+                    )
+                })
+            };
+            let helpers: Vec<_> = helpers.iter_mut().map(help).collect();
+            let mut analysis = Search::new(rules, table, main, limits, started)
+                .deepen(position, self.lines, progress);
+            until_told.stop.request();
+            analysis.nodes += helpers
+                .into_iter()
+                .flat_map(|helper| helper.join())
+                .map(|helped| helped.nodes)
+                .sum::<u64>();
+            analysis
+        })
+    }
+
+    fn forget(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::forget);
+    }
+}

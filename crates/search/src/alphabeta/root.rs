@@ -1,0 +1,131 @@
+//! Iterative deepening over the root's moves.
+
+use std::cmp::Reverse;
+
+use lasca_rules::{Move, Position};
+
+use super::node::{Ply, Search};
+use crate::{Analysis, Line, Score, Scorer};
+
+const MAX_DEPTH: i32 = 100;
+/// The longest line that is read back from the table.
+const MAX_LINE: usize = 60;
+
+impl<S: Scorer> Search<'_, S> {
+    /// Searches one ply deeper at a time until a limit is met, scoring the best `lines` exactly.
+    pub(super) fn deepen(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let legal = position.legal_moves(self.rules.variant);
+        let mut ranked: Vec<(Move, Score)> =
+            legal.iter().map(|&played| (played, Score::DRAW)).collect();
+        let lines = lines.min(ranked.len());
+        let mut depth = 0;
+        while lines > 0 && depth < MAX_DEPTH {
+            self.iterate(position, &mut ranked, lines, depth + 1);
+            if self.is_aborted {
+                break;
+            }
+            depth += 1;
+            // The first iteration always finishes, so that there is a considered move to play.
+            self.may_abort = true;
+            progress(&self.analysis(position, &ranked[..lines], depth));
+            let is_settled = |&(_, score): &(Move, Score)| {
+                score.plies_to_end().is_some_and(|plies| plies as i32 <= depth)
+            };
+            if ranked[..lines].iter().all(is_settled)
+                || self.limits.has_had_enough(self.started, depth as usize)
+            {
+                break;
+            }
+        }
+        self.analysis(position, &ranked[..lines], depth)
+    }
+
+    /// Keeps the best `lines` moves in order at the front. If it is cut short, the moves that it
+    /// has finished with keep their new places.
+    fn iterate(
+        &mut self,
+        position: &Position,
+        ranked: &mut [(Move, Score)],
+        lines: usize,
+        depth: i32,
+    ) {
+        for index in 0..ranked.len() {
+            let (played, expected) = ranked[index];
+            let (next, ply) = (position.after(played), Ply::ROOT.after(position, played));
+            let score = if index < lines {
+                self.aspire(&next, ply, depth - 1, expected)
+            } else {
+                let alpha = ranked[lines - 1].1;
+                let reduction = self.reduction(depth, index, true);
+                let score = self.challenge(&next, ply, depth - 1, reduction, alpha, alpha + 1);
+                if score > alpha && !self.is_aborted {
+                    if lines == 1 {
+                        // It is the best so far, even if there is no time to find out by how much.
+                        ranked[index].1 = score;
+                        ranked[..=index].rotate_right(1);
+                        let exact = self.aspire(&next, ply, depth - 1, score);
+                        if self.is_aborted {
+                            return;
+                        }
+                        ranked[0].1 = exact;
+                        ranked[..2].sort_by_key(|&(_, score)| Reverse(score));
+                        continue;
+                    }
+                    self.aspire(&next, ply, depth - 1, score)
+                } else {
+                    -Score::INFINITE
+                }
+            };
+            if self.is_aborted {
+                return;
+            }
+            ranked[index].1 = score;
+            ranked[..=index].sort_by_key(|&(_, score)| Reverse(score));
+        }
+    }
+
+    /// The exact score of the move that led to `next`, found in a window that widens from `guess`.
+    fn aspire(&mut self, next: &Position, ply: Ply, depth: i32, guess: Score) -> Score {
+        let mut margin =
+            if depth < 3 { 2 * Score::INFINITE.0 } else { crate::knob(10, 25.0) as i32 };
+        let (mut alpha, mut beta) = (guess - margin, guess + margin);
+        loop {
+            (alpha, beta) = (alpha.max(-Score::INFINITE), beta.min(Score::INFINITE));
+            let score = -self.search(next, ply, depth, -beta, -alpha);
+            if self.is_aborted || (alpha < score && score < beta) {
+                return score;
+            }
+            margin = (margin * 2).min(Score::INFINITE.0);
+            if score <= alpha { alpha = score - margin } else { beta = score + margin }
+        }
+    }
+
+    fn analysis(&self, position: &Position, best: &[(Move, Score)], depth: i32) -> Analysis {
+        let line = |&(first, score): &(Move, Score)| {
+            let (mut at, mut moves) = (position.after(first), vec![first]);
+            while let Some(reply) = self.expected_move(&at).filter(|_| moves.len() < MAX_LINE) {
+                moves.push(reply);
+                at.play(reply);
+            }
+            Line { score, moves }
+        };
+        Analysis {
+            lines: best.iter().map(line).collect(),
+            depth: depth as usize,
+            nodes: self.nodes,
+        }
+    }
+
+    fn expected_move(&self, position: &Position) -> Option<Move> {
+        match position.legal_moves(self.rules.variant)[..] {
+            _ if self.rules.outcome(position).is_some() => None,
+            [forced] => Some(forced),
+            ref legal => legal.get(usize::from(self.table.get(self.key(position))?.best?)).copied(),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::Score;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+/// What an earlier search found at a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    /// A forced result counts its plies from this position, not from the root.
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: u8,
+    /// The best move's index among the legal moves.
+    pub best: Option<u8>,
+}
+
+/// The transposition table. An entry is one atomic word, so threads share it without locks.
+///
+/// From the lowest bit: 16 of score, 7 of depth, 7 of move, 2 of bound, 2 of age, and 30 of key.
+#[derive(Debug)]
+pub(super) struct Table {
+    slots: Vec<AtomicU64>,
+    age: u64,
+}
+
+const NO_MOVE: u8 = 127;
+
+impl Table {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self { slots: (0..(bytes / 8).max(1)).map(|_| AtomicU64::new(0)).collect(), age: 0 }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
+        self.age = 0;
+    }
+
+    /// Lets the next search overwrite what earlier ones stored.
+    pub(super) fn grow_older(&mut self) {
+        self.age = (self.age + 1) % 4;
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+        let word = self.slot(key).load(Relaxed);
+        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
+            [word as usize >> 30 & 3];
+        Some(Entry {
+            bound: bound.filter(|_| word >> 34 == key << 34 >> 34)?,
+            score: Score((word as i16).into()),
+            depth: (word >> 16) as u8 & 127,
+            best: Some((word >> 23) as u8 & 127).filter(|&index| index != NO_MOVE),
+        })
+    }
+
+    #[inline]
+    pub(super) fn put(&self, key: u64, entry: Entry) {
+        let slot = self.slot(key);
+        let old = slot.load(Relaxed);
+        let is_old_worth_more =
+            old >> 32 & 3 == self.age && old >> 16 & 127 > u64::from(entry.depth) + 2;
+        if !is_old_worth_more {
+            let best = u64::from(entry.best.unwrap_or(NO_MOVE).min(NO_MOVE));
+            let found = u64::from(entry.score.0 as u16) | u64::from(entry.depth) << 16 | best << 23;
+            slot.store(found | (entry.bound as u64) << 30 | self.age << 32 | key << 34, Relaxed);
+        }
+    }
+
+    /// The high bits of the key choose the slot, and the low bits confirm it.
+    #[inline]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.slots[((u128::from(key) * self.slots.len() as u128) >> 64) as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_comes_back_whole_and_only_for_its_key() {
+        let table = Table::new(1024);
+        let entry =
+            Entry { score: Score::loss_in(9), bound: Bound::Upper, depth: 100, best: Some(78) };
+        assert_eq!(table.get(0), None);
+        table.put(u64::MAX, entry);
+        assert_eq!([u64::MAX, u64::MAX - 1].map(|key| table.get(key)), [Some(entry), None]);
+    }
+}

@@ -1,0 +1,31 @@
+use lasca_rules::{Move, Position, Rules};
+
+use crate::{Score, Value};
+
+/// What tree search asks about a position with a choice of moves.
+pub trait Evaluator {
+    /// Returns the position's value, and writes one policy logit for each of its legal `moves`.
+    fn evaluate(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> Value;
+}
+
+/// What alpha-beta asks about a position in which the mover has no capture.
+pub trait Scorer {
+    /// Estimates the position, which is `ply` plies below the root. Successive positions at a ply
+    /// are alike, so a scorer can keep state per ply; its answer must not depend on that state.
+    fn score(&mut self, position: &Position, ply: usize) -> Score;
+
+    /// Writes a logit for each move and returns true, or returns false if it has no opinion.
+    fn rate_moves(&mut self, _: &Position, _ply: usize, _: &[Move], _logits: &mut [f32]) -> bool {
+        false
+    }
+}
+
+/// A draw this many plies away, or more, is treated as out of sight.
+pub const DRAW_HORIZON: u16 = 48;
+
+/// The plies left before the draw, up to [`DRAW_HORIZON`]. This is all that an evaluation may know
+/// of the quiet count, because cached results are shared between positions that agree on it.
+#[inline]
+pub fn draw_horizon(rules: Rules, position: &Position) -> u16 {
+    rules.plies_to_draw(position).min(DRAW_HORIZON)
+}

@@ -1,0 +1,40 @@
+//! Monte Carlo tree search and alpha-beta for Lasca, over any evaluator.
+//!
+//! [`Tree`] hands out leaves and takes their evaluations back, so that its caller decides how they
+//! are evaluated. [`TreeEngine`] and [`AlphaBeta`] are ready-made [`Engine`]s.
+//!
+//! ```
+//! use lasca_rules::Rules;
+//! use lasca_search::{AlphaBeta, Classical, Engine, Limits};
+//!
+//! let mut engine = AlphaBeta::new(Rules::default(), Classical, Default::default());
+//! let analysis = engine.think(&"c3w d4b".parse()?, &Limits::nodes(100), &mut |_| {});
+//! assert_eq!(analysis.best_move().unwrap().to_string(), "c3xe5");
+//! # Ok::<(), lasca_rules::PositionError>(())
+//! ```
+
+mod alphabeta;
+mod classical;
+mod engine;
+mod evaluator;
+mod limits;
+mod seed;
+mod tree;
+mod value;
+
+pub use alphabeta::{AlphaBeta, AlphaBetaSettings};
+pub use classical::Classical;
+pub use engine::{Analysis, Engine, Line};
+pub use evaluator::{DRAW_HORIZON, Evaluator, Scorer, draw_horizon};
+pub use limits::{Limits, Stop};
+pub use seed::{Rng, Seed};
+pub use tree::{Leaf, RootMove, Tree, TreeEngine, TreeSettings};
+pub use value::{Score, Value};
+
+#[doc(hidden)]
+pub fn knob(index: usize, default: f32) -> f32 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
+        (0..64).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
+    KNOBS[index].unwrap_or(default)
+}

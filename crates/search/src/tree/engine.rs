@@ -1,0 +1,77 @@
+use std::time::Instant;
+
+use lasca_rules::{Position, Rules};
+
+use super::{Tree, TreeSettings};
+use crate::{Analysis, Engine, Evaluator, Limits, Line, Score};
+
+/// The leaves searched between looks at the clock.
+const STRIDE: u64 = 64;
+
+/// Tree search with an evaluator that answers at once.
+#[derive(Clone, Debug)]
+pub struct TreeEngine<E> {
+    tree: Tree,
+    evaluator: E,
+    lines: usize,
+}
+
+impl<E: Evaluator> TreeEngine<E> {
+    /// An engine that reports one line.
+    pub fn new(rules: Rules, evaluator: E, settings: TreeSettings) -> Self {
+        Self { tree: Tree::new(rules, settings, Position::start()), evaluator, lines: 1 }
+    }
+
+    /// Reports this many of the best lines.
+    #[must_use]
+    pub fn with_lines(self, lines: usize) -> Self {
+        Self { lines: lines.max(1), ..self }
+    }
+
+    fn analysis(&self) -> Analysis {
+        let mut lines = self.tree.lines(self.lines);
+        if lines.is_empty() {
+            // A drawn root is never expanded, but a runner with another draw rule still wants a move.
+            let legal = self.tree.position().legal_moves(self.tree.rules.variant);
+            lines.extend(
+                legal.first().map(|&first| Line { score: Score::DRAW, moves: vec![first] }),
+            );
+        }
+        let depth = lines.first().map_or(0, |line| line.moves.len());
+        Analysis { lines, depth, nodes: self.tree.leaves() }
+    }
+}
+
+impl<E: Evaluator + Send> Engine for TreeEngine<E> {
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let started = Instant::now();
+        self.tree.move_to(position);
+        let most = limits.nodes.unwrap_or(u64::MAX).max(1);
+        let mut next_report = 4 * STRIDE;
+        loop {
+            let budget = most.min(self.tree.leaves() + STRIDE);
+            self.tree.search(&mut self.evaluator, budget);
+            let leaves = self.tree.leaves();
+            if leaves < budget || leaves >= most || limits.is_time_up(started) {
+                return self.analysis();
+            }
+            if leaves >= next_report {
+                next_report += next_report / 2;
+                let analysis = self.analysis();
+                if limits.has_had_enough(started, analysis.depth) {
+                    return analysis;
+                }
+                progress(&analysis);
+            }
+        }
+    }
+
+    fn forget(&mut self) {
+        self.tree.reset(Position::start());
+    }
+}

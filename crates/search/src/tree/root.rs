@@ -1,0 +1,119 @@
+//! What happens at the root: noise before a search, results after it, and moving on.
+
+use std::iter;
+
+use lasca_rules::{Move, Position};
+use rand_distr::{Distribution, Gamma};
+
+use super::{Node, Tree, formulas};
+use crate::{Line, Rng, Value};
+
+/// What the search found out about one move at the root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RootMove {
+    /// The move.
+    pub played: Move,
+    /// Its worth to the side that plays it.
+    pub value: Value,
+    /// Its share of the search's policy. The shares add up to 1.
+    pub share: f32,
+}
+
+impl Tree {
+    /// Replaces a `share` of the root's priors with noise from a flat Dirichlet distribution.
+    /// The root must have been expanded.
+    pub fn add_noise(&mut self, share: f32, rng: &mut Rng) {
+        let children = self.root().children();
+        let gamma = Gamma::new(1.0_f32, 1.0).expect("both parameters are positive");
+        self.priors.clear();
+        self.priors.extend(gamma.sample_iter(rng).take(children.len()));
+        let total = self.priors.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        for (child, noise) in self.nodes[children].iter_mut().zip(&self.priors) {
+            child.prior += share * (noise / total - child.prior);
+        }
+    }
+
+    /// The root's moves in their legal order, or none if it has not been expanded.
+    pub fn root_moves(&self) -> Vec<RootMove> {
+        let (root, children) = (self.root(), &self.nodes[self.root().children()]);
+        let best = self.best_child(root).map_or(0.0, Node::q);
+        let scale = crate::knob(3, 0.0);
+        let weight = |child: &Node| match root.proof {
+            // A proof ends the search early, so the visits say little.
+            Some(_) => f32::from(child.proof.is_some() && child.q() == best),
+            None if child.is_refuted() => 0.0,
+            None if scale > 0.0 => {
+                child.prior.powf(crate::knob(4, 0.5))
+                    * (scale
+                        * (if child.visits == 0 { root.value.get() - 0.1 } else { child.q() }
+                            - best))
+                        .exp()
+            }
+            None => child.visits as f32 + child.prior,
+        };
+        let total = children.iter().map(weight).sum::<f32>().max(f32::MIN_POSITIVE);
+        let describe = |child: &Node| {
+            Some(RootMove {
+                played: child.played?,
+                value: child.value.for_opponent(),
+                share: weight(child) / total,
+            })
+        };
+        children.iter().filter_map(describe).collect()
+    }
+
+    /// The move to play, once the root has been expanded.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best_child(self.root())?.played
+    }
+
+    /// Makes the position after a legal move the root, keeping what is known below it.
+    pub fn advance(&mut self, played: Move) {
+        let next = self.position().after(played);
+        let child = self.root().children().find(|&child| self.nodes[child].played == Some(played));
+        self.keep_subtree(child, next);
+    }
+
+    /// Makes `target` the root, keeping what is known below it if it lies a few choices ahead.
+    pub(super) fn move_to(&mut self, target: &Position) {
+        let (root, position) = self.path[0];
+        self.keep_subtree(self.find(root, &position, target, 2), *target);
+    }
+
+    /// The best `count` lines, best first.
+    pub(super) fn lines(&self, count: usize) -> Vec<Line> {
+        let mut ranked: Vec<&Node> = self.nodes[self.root().children()].iter().collect();
+        ranked.sort_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)));
+        let line = |first: &Node| {
+            let onward = |node: &&Node| self.best_child(node).filter(|child| child.visits > 0);
+            let moves = iter::successors(Some(first), onward).filter_map(|node| node.played);
+            Line { score: first.move_score(), moves: moves.collect() }
+        };
+        ranked.into_iter().take(count).map(line).collect()
+    }
+
+    fn best_child(&self, node: &Node) -> Option<&Node> {
+        let children = self.nodes[node.children()].iter();
+        children.min_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)))
+    }
+
+    /// Nodes above the root stay in memory, so the tree is emptied once it is half full.
+    fn keep_subtree(&mut self, id: Option<usize>, position: Position) {
+        match id.filter(|_| self.nodes.len() < self.settings.capacity / 2) {
+            Some(id) => self.set_root(id, position),
+            None => self.reset(position),
+        }
+    }
+
+    fn find(&self, id: usize, at: &Position, target: &Position, choices: u8) -> Option<usize> {
+        if at == target {
+            return Some(id);
+        }
+        let node = &self.nodes[id];
+        let choices = choices.checked_sub(u8::from(node.child_count > 1))?;
+        node.children().find_map(|child| {
+            self.find(child, &at.after(self.nodes[child].played?), target, choices)
+        })
+    }
+}
