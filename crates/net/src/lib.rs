@@ -1,1 +1,31 @@
-//! x
+//! Board tensors, checkpoints and fast CPU inference for Lasca networks.
+//!
+//! A [`Checkpoint`] holds float [`Weights`]. [`Network`] is their integer form, and an
+//! [`Inference`] evaluates positions with it for either search.
+//!
+//! ```
+//! use lasca_net::{Inference, Network, Shape, Weights};
+//! use lasca_rules::{Position, Rules};
+//! use lasca_search::{Scorer, Seed};
+//!
+//! let network = Network::new(&Weights::random(Shape::new(128, 16)?, Seed(1)));
+//! let score = Inference::new(network, Rules::default()).score(&Position::start(), 0);
+//! assert!(score.hundredths().abs() < 100);
+//! # Ok::<(), lasca_net::WeightsError>(())
+//! ```
+
+mod checkpoint;
+pub mod features;
+mod inference;
+mod kernel;
+mod network;
+pub mod policy;
+mod stored;
+mod weights;
+
+pub use checkpoint::{Checkpoint, Origin};
+pub use inference::Inference;
+pub use kernel::Kernel;
+pub use network::Network;
+pub use stored::{FormatError, MAX_FILE_BYTES, Stored};
+pub use weights::{Layer, Shape, Weights, WeightsError};

@@ -56,7 +56,9 @@ impl<'a> Tokens<'a> {
                         .chars()
                         .all(|c| c.is_ascii_digit() || c == ')' || MARKS.contains(&c)) => {}
                     word => {
-                        return Ok(Some(read_result(word).map_or(Token::Word(word), Token::Result)));
+                        return Ok(Some(
+                            read_result(word).map_or(Token::Word(word), Token::Result),
+                        ));
                     }
                 },
             }

@@ -1,0 +1,137 @@
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Arithmetic, Block, LANES, ONE, TILE, Task, Update};
+
+/// Proof that the processor has AVX2 and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        has_all.then_some(Self(()))
+    }
+
+    #[inline]
+    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<T: Task>(avx2: Avx2, task: T) -> T::Output {
+            task.run(avx2)
+        }
+        // SAFETY: `self` exists only where `detect` found these features.
+        unsafe { enabled(self, task) }
+    }
+}
+
+impl Arithmetic for Avx2 {
+    #[inline(always)]
+    fn transform(
+        self,
+        table: &[Block],
+        update: &Update<'_>,
+        sums: &mut [Block],
+        activations: &mut [Block],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { transform(table, update, sums, activations) }
+    }
+
+    #[inline(always)]
+    fn dot(self, a: &[Block], b: &[Block]) -> i32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { dot(a, b) }
+    }
+
+    #[inline(always)]
+    fn dots(self, rows: &[Block], input: &[Block]) -> [i32; LANES] {
+        // SAFETY: `self` proves AVX2, and two registers are 16 integers whatever their bits.
+        unsafe { transmute([eight_dots(rows, input), eight_dots(&rows[8 * input.len()..], input)]) }
+    }
+}
+
+#[inline(always)]
+fn load(block: Block) -> __m256i {
+    // SAFETY: both types are 32 bytes in which any bits are valid.
+    unsafe { transmute(block) }
+}
+
+#[inline(always)]
+fn store(register: __m256i) -> Block {
+    // SAFETY: as for `load`.
+    unsafe { transmute(register) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transform(table: &[Block], update: &Update<'_>, sums: &mut [Block], activations: &mut [Block]) {
+    let (table, sums) = (table.as_chunks::<TILE>().0, sums.as_chunks_mut::<TILE>().0);
+    let (width, half) = (sums.len(), sums.len() / 2);
+    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE));
+    for (at, activations) in activations.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+        let (mut a, mut b) = ([zero; TILE], [zero; TILE]);
+        if !update.is_fresh {
+            (a, b) = (sums[at].map(load), sums[half + at].map(load));
+        }
+        macro_rules! apply {
+            ($rows:expr, $operation:ident) => {
+                for &row in $rows {
+                    let first = usize::from(row) * width + at;
+                    for block in 0..TILE {
+                        a[block] = $operation(a[block], load(table[first][block]));
+                        b[block] = $operation(b[block], load(table[first + half][block]));
+                    }
+                }
+            };
+        }
+        apply!(update.removed, _mm256_sub_epi16);
+        apply!(update.added, _mm256_add_epi16);
+        (sums[at], sums[half + at]) = (a.map(store), b.map(store));
+        apply!(update.passing, _mm256_add_epi16);
+        for block in 0..TILE {
+            let a = _mm256_min_epi16(_mm256_max_epi16(a[block], zero), one);
+            let b = _mm256_min_epi16(_mm256_max_epi16(b[block], zero), one);
+            // `mulhrs` rounds and drops 15 bits, which leaves the product less 10 bits.
+            activations[block] = store(_mm256_mulhrs_epi16(_mm256_slli_epi16::<5>(a), b));
+        }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn dot(a: &[Block], b: &[Block]) -> i32 {
+    let mut sums = _mm256_setzero_si256();
+    for (&a, &b) in a.iter().zip(b) {
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(load(a), load(b)));
+    }
+    let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+    let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
+    _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn eight_dots(rows: &[Block], input: &[Block]) -> __m256i {
+    let (rows, input) = (rows.as_chunks::<TILE>().0, input.as_chunks::<TILE>().0);
+    let rows = &rows[..8 * input.len()];
+    let mut sums = [_mm256_setzero_si256(); 8];
+    for (at, tile) in input.iter().enumerate() {
+        for (row, sum) in sums.iter_mut().enumerate() {
+            for (&input, &weights) in tile.iter().zip(&rows[row * input.len() + at]) {
+                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(load(input), load(weights)));
+            }
+        }
+    }
+    // Each half of `low` has part of rows 0 to 3, and each half of `high` part of rows 4 to 7.
+    let low =
+        _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
+    let high =
+        _mm256_hadd_epi32(_mm256_hadd_epi32(sums[4], sums[5]), _mm256_hadd_epi32(sums[6], sums[7]));
+    _mm256_add_epi32(
+        _mm256_permute2x128_si256::<0x20>(low, high),
+        _mm256_permute2x128_si256::<0x31>(low, high),
+    )
+}

@@ -1,0 +1,97 @@
+//! The arithmetic of inference, once for each instruction set. It is all in wrapping integers, so
+//! every kernel gives exactly the same answers.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+
+pub(crate) const LANES: usize = 16;
+/// What 1.0 is in the first layer's weights and sums.
+pub(crate) const ONE: i16 = 512;
+/// The blocks of each half of the first layer that are worked on together, in registers.
+const TILE: usize = 4;
+
+/// One AVX2 register of weights or activations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub(crate) struct Block(pub [i16; LANES]);
+
+/// Rows of the first layer to apply to a running sum.
+pub(crate) struct Update<'a> {
+    /// Start from zero instead of the last sum.
+    pub is_fresh: bool,
+    pub removed: &'a [u16],
+    pub added: &'a [u16],
+    /// Rows that count towards these activations, but are not kept in the sum.
+    pub passing: &'a [u16],
+}
+
+pub(crate) trait Arithmetic: Copy {
+    /// Updates `sums` with rows of `table`, then multiplies their clipped halves into `activations`.
+    fn transform(
+        self,
+        table: &[Block],
+        update: &Update<'_>,
+        sums: &mut [Block],
+        activations: &mut [Block],
+    );
+
+    fn dot(self, a: &[Block], b: &[Block]) -> i32;
+
+    /// The dot products of `input` with 16 consecutive rows.
+    fn dots(self, rows: &[Block], input: &[Block]) -> [i32; LANES];
+}
+
+/// Work that can be done with any arithmetic. Its `run` must be `#[inline(always)]`, so that all of
+/// it is compiled for the instruction set in use.
+pub(crate) trait Task {
+    type Output;
+
+    fn run(self, arithmetic: impl Arithmetic) -> Self::Output;
+}
+
+/// An instruction set for inference that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Choice);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Choice {
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable,
+}
+
+impl Kernel {
+    /// Plain loops, which the compiler vectorises for what every such processor has.
+    pub const PORTABLE: Self = Self(Choice::Portable);
+
+    /// The fastest kernel for this processor.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self(Choice::Avx2(avx2));
+        }
+        Self::PORTABLE
+    }
+
+    /// `avx2`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            Choice::Portable if cfg!(target_feature = "sse2") => "sse2",
+            Choice::Portable if cfg!(target_feature = "neon") => "neon",
+            Choice::Portable => "scalar",
+        }
+    }
+
+    #[inline]
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(avx2) => avx2.run(task),
+            Choice::Portable => portable::run(task),
+        }
+    }
+}
