@@ -1,2 +1,57 @@
-//! x
-fn main() {}
+//! The `lasca` command: train, benchmark and play a Lasca player.
+
+mod bench;
+mod options;
+mod output;
+mod perft;
+mod player;
+mod presets;
+mod seeds;
+mod speed;
+mod status;
+mod text_file;
+mod train;
+mod ugi;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Train, benchmark and play Lasca, Emanuel Lasker's stacking draughts.
+#[derive(Debug, Parser)]
+#[command(name = "lasca", version, max_term_width = 100)]
+enum Command {
+    Train(train::Args),
+    Status(status::Args),
+    Bench(bench::Args),
+    Ugi(ugi::Args),
+    Speed(speed::Args),
+    Perft(perft::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Train(args) => train::run(&args),
+        Command::Status(args) => status::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Ugi(args) => ugi::run(&args),
+        Command::Speed(args) => speed::run(&args),
+        Command::Perft(args) => perft::run(&args),
+    };
+    match result {
+        // Whoever was reading the output has all that they want.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::note!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        Ok(()) => ExitCode::SUCCESS,
+    }
+}

@@ -1,6 +1,6 @@
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::Tensor;
-use lasca_net::{Weights, WeightsError};
+use lasca_net::{Stored, Weights, WeightsError};
 use serde::{Deserialize, Serialize};
 
 use crate::{Batch, Losses, Model, sparse};
@@ -38,6 +38,12 @@ pub struct LearnerState {
     average: Weights,
     moments: [Weights; 2],
     steps: u64,
+}
+
+impl Stored for LearnerState {
+    const MAGIC: [u8; 8] = *b"LASCAlrn";
+    const VERSION: u32 = 1;
+    const NOUN: &'static str = "learner state";
 }
 
 impl Learner {

@@ -32,6 +32,19 @@ impl Default for AlphaBetaSettings {
     }
 }
 
+impl AlphaBetaSettings {
+    /// The defaults, with a table to suit the limits. One that is too large is slow to clear for
+    /// each game, and misses the processor's cache.
+    pub fn for_limits(limits: &Limits) -> Self {
+        let by_time = limits.time.map(|time| (time.as_secs_f64() * 4e6) as u64);
+        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        Self {
+            table_bytes: nodes.saturating_mul(32).clamp(1 << 16, 64 << 20) as usize,
+            ..Self::default()
+        }
+    }
+}
+
 /// Principal variation search with a transposition table, over any [`Scorer`].
 ///
 /// Forced moves cost no depth, and captures are played out before a position is scored.

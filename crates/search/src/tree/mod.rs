@@ -24,13 +24,17 @@ pub struct TreeSettings {
     pub exploration: f32,
     /// The share of a node's value taken from its best move; the rest is the mean over its visits.
     pub minimax: f32,
-    /// The search ends when the tree has this many nodes, of 32 bytes each.
-    pub capacity: usize,
+    /// The search ends when the tree has grown to this size.
+    pub tree_bytes: usize,
 }
 
 impl Default for TreeSettings {
     fn default() -> Self {
-        Self { exploration: crate::knob(0, 1.0), minimax: crate::knob(1, 0.6), capacity: 8 << 20 }
+        Self {
+            exploration: crate::knob(0, 1.0),
+            minimax: crate::knob(1, 0.6),
+            tree_bytes: 256 << 20,
+        }
     }
 }
 
@@ -92,7 +96,9 @@ impl Tree {
             let (id, node) = (*id, &self.nodes[*id]);
             let is_spent =
                 self.leaves >= budget && self.path.len() == 1 && self.next_capture(node).is_none();
-            if is_spent || self.nodes.len() >= self.settings.capacity || self.root().proof.is_some()
+            if is_spent
+                || size_of_val(&*self.nodes) >= self.settings.tree_bytes
+                || self.root().proof.is_some()
             {
                 self.path.truncate(1);
                 return None;

@@ -100,7 +100,7 @@ impl Tree {
 
     /// Nodes above the root stay in memory, so the tree is emptied once it is half full.
     fn keep_subtree(&mut self, id: Option<usize>, position: Position) {
-        match id.filter(|_| self.nodes.len() < self.settings.capacity / 2) {
+        match id.filter(|_| size_of_val(&*self.nodes) < self.settings.tree_bytes / 2) {
             Some(id) => self.set_root(id, position),
             None => self.reset(position),
         }

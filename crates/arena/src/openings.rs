@@ -1,0 +1,57 @@
+use std::collections::HashSet;
+
+use lasca_rules::{Position, Rules};
+use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Seed};
+use rand::{RngExt, seq::IndexedRandom};
+
+/// Up to `count` quiet positions, 8 to 16 random plies from the start, that `is_wanted` accepts.
+/// No two are the same or mirror images. There are fewer only if such positions run out.
+pub fn random_openings(
+    rules: Rules,
+    seed: Seed,
+    count: usize,
+    is_wanted: impl FnMut(&Position) -> bool,
+) -> Vec<Position> {
+    let (mut rng, mut seen) = (seed.rng(), HashSet::new());
+    let walk = |_| {
+        (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
+            Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
+        })
+    };
+    (0..count.saturating_mul(200))
+        .filter_map(walk)
+        .filter(|position| rules.outcome(position).is_none() && !position.must_capture())
+        .filter(|position| seen.insert(position.key().min(position.mirrored().key())))
+        .filter(is_wanted)
+        .take(count)
+        .collect()
+}
+
+/// [`random_openings`] in which the classical baseline gives each side at least a third of the point.
+pub fn balanced_openings(rules: Rules, seed: Seed, count: usize) -> Vec<Position> {
+    let mut settings = AlphaBetaSettings::default();
+    settings.table_bytes = 1 << 20;
+    let mut judge = AlphaBeta::new(rules, Classical, settings);
+    random_openings(rules, seed, count, |position| {
+        judge.think(position, &Limits::nodes(3000), &mut |_| {}).lines[0].score.hundredths().abs()
+            < 70
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openings_are_distinct_even_in_the_mirror() {
+        let openings = random_openings(Rules::default(), Seed(1), 2000, |_| true);
+        assert_eq!(openings.len(), 2000);
+        let texts: HashSet<String> = openings.iter().map(Position::to_string).collect();
+        assert_eq!(texts.len(), 2000);
+        assert!(
+            openings
+                .iter()
+                .all(|at| at.mirrored() == *at || !texts.contains(&at.mirrored().to_string()))
+        );
+    }
+}

@@ -1,0 +1,59 @@
+//! Flags that several commands share.
+
+use std::num::NonZero;
+use std::thread;
+
+use anyhow::{Result, bail};
+use lasca_rules::{Rules, Variant};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) const MAX_THREADS: u16 = 1024;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct RulesArgs {
+    /// classic, or rejump to let a move jump a column again [default: the run's, or classic]
+    #[arg(long)]
+    pub rules: Option<Variant>,
+    /// Plies without a capture or a promotion that draw; 0 for never [default: the run's, or 60]
+    #[arg(long, value_name = "N")]
+    pub draw_plies: Option<u16>,
+}
+
+impl RulesArgs {
+    /// The flags laid over the rules that the players were trained under, which must agree.
+    pub(crate) fn resolve(self, trained: impl IntoIterator<Item = Rules>) -> Result<Rules> {
+        let mut all = trained.into_iter().map(|rules| self.over(rules));
+        let rules = all.next().unwrap_or(self.over(Rules::default()));
+        if all.any(|other| other != rules) {
+            bail!(
+                "the players were trained under different rules; choose with --rules and --draw-plies"
+            );
+        }
+        Ok(rules)
+    }
+
+    fn over(self, rules: Rules) -> Rules {
+        Rules {
+            variant: self.rules.unwrap_or(rules.variant),
+            draw_plies: self.draw_plies.unwrap_or(rules.draw_plies),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct ThreadArgs {
+    /// Threads to work on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    pub threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    pub(crate) fn count(self) -> usize {
+        self.threads
+            .map_or_else(|| thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
+    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
+}

@@ -1,0 +1,58 @@
+//! Writing to the terminal. `println!` would panic on a closed pipe.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+
+/// Writes a line of results to standard output, and returns whether that worked.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stdout(), $($format)*)
+    }};
+}
+
+/// Writes a line of progress to standard error. Work goes on even if nobody is reading.
+macro_rules! note {
+    ($($format:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($format)*);
+    }};
+}
+
+pub(crate) use {note, say};
+
+pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
+    say!("{}", serde_json::to_string_pretty(value)?)
+}
+
+/// A path as one word of a shell command, which is not mistaken for a flag or a built-in player.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let is_bare = path.components().count() == 1 && path.is_relative() && path != Path::new(".");
+    let text = path.to_string_lossy();
+    let text =
+        if is_bare || text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
+}
+
+/// Someone else's text, with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Lines of cells in columns: the first to the left, and the others to the right.
+pub(crate) fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let cell = |(column, text): (usize, &String)| match column {
+            0 => format!("{text:<0$}", width(0)),
+            _ => format!("{text:>0$}", width(column) + 2),
+        };
+        row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,101 @@
+//! The options that follow a PLAYER's name, after commas.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use lasca_search::Limits;
+
+use crate::options::MAX_THREADS;
+
+const KEYS: [&str; 8] =
+    ["search", "nodes", "movetime", "depth", "threads", "hash", "timeout", "name"];
+
+pub(crate) const MAX_HASH_MEBIBYTES: u64 = 4096;
+/// A day.
+pub(crate) const MAX_MILLISECONDS: u64 = 86_400_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SearchKind {
+    #[default]
+    AlphaBeta,
+    Mcts,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PlayerOptions {
+    pub search: SearchKind,
+    pub nodes: Option<u64>,
+    pub movetime: Option<Duration>,
+    pub depth: Option<u8>,
+    pub threads: Option<usize>,
+    pub hash_mebibytes: Option<usize>,
+    /// How long an outside engine may be silent, beyond its time for the move.
+    pub timeout: Option<Duration>,
+    pub name: Option<String>,
+}
+
+impl PlayerOptions {
+    /// Takes the options off the end of `text`, until what is left satisfies `is_whole`.
+    /// With `is_command`, an unknown key is taken to be part of the command.
+    pub(super) fn split(
+        mut text: &str,
+        is_command: bool,
+        is_whole: impl Fn(&str) -> bool,
+    ) -> Result<(&str, Self)> {
+        let mut assignments = Vec::new();
+        while !is_whole(text)
+            && let Some((rest, option)) = text.rsplit_once(',')
+            && let Some((key, value)) = option.split_once('=')
+            && (!is_command || KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
+        {
+            assignments.push((key, value));
+            text = rest;
+        }
+        let mut options = Self::default();
+        assignments.into_iter().rev().try_for_each(|(key, value)| options.set(key, value))?;
+        Ok((text, options))
+    }
+
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let (key, value) = (key.trim().to_lowercase(), value.trim());
+        let number = |range: RangeInclusive<u64>| {
+            let within = value.parse().ok().filter(|number| range.contains(number));
+            within.ok_or_else(|| {
+                anyhow!(
+                    "{key} must be a whole number from {} to {}, not {value:?}",
+                    range.start(),
+                    range.end()
+                )
+            })
+        };
+        match (key.as_str(), value.to_lowercase().as_str()) {
+            ("search", "alphabeta") => self.search = SearchKind::AlphaBeta,
+            ("search", "mcts") => self.search = SearchKind::Mcts,
+            ("search", _) => bail!("search must be alphabeta or mcts, not {value:?}"),
+            ("nodes", _) => self.nodes = Some(number(1..=1_000_000_000_000)?),
+            ("movetime", _) => {
+                self.movetime = Some(Duration::from_millis(number(1..=MAX_MILLISECONDS)?))
+            }
+            ("depth", _) => self.depth = Some(number(1..=100)? as u8),
+            ("threads", _) => self.threads = Some(number(1..=MAX_THREADS.into())? as usize),
+            ("hash", _) => self.hash_mebibytes = Some(number(1..=MAX_HASH_MEBIBYTES)? as usize),
+            ("timeout", _) => {
+                self.timeout = Some(Duration::from_millis(number(1..=MAX_MILLISECONDS)?))
+            }
+            ("name", _) => self.name = Some(value.to_owned()),
+            _ => bail!("unknown option `{key}`; the options are {}", KEYS.join(", ")),
+        }
+        Ok(())
+    }
+
+    /// The player's own limits if it has any, and otherwise those that the command gives.
+    pub(crate) fn limits_or(&self, given: &Limits) -> Limits {
+        let mut limits = given.clone();
+        if self.nodes.is_some() || self.movetime.is_some() || self.depth.is_some() {
+            (limits.nodes, limits.time, limits.depth, limits.enough_time) =
+                (self.nodes, self.movetime, self.depth, None);
+        }
+        limits
+    }
+}

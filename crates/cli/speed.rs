@@ -1,0 +1,213 @@
+//! `lasca speed`.
+
+use std::collections::HashSet;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use lasca_learn::{Batch, Learner, Model, StepSettings, Target};
+use lasca_net::{Inference, Kernel, Network, Weights};
+use lasca_rules::{Game, MoveList, Position, Rules};
+use lasca_search::{
+    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeSettings, Value,
+};
+use lasca_train::{Config, SelfPlay};
+use rand::seq::IndexedRandom;
+use serde::Serialize;
+
+use crate::options::thread_pool;
+use crate::output::{self, note, say};
+use crate::player::Contender;
+use crate::presets;
+
+const POSITIONS: usize = 8192;
+const LEARNER_BATCH: usize = 1024;
+
+/// Measure the throughput of each stage of training and play
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  lasca speed --player runs/default --json")]
+pub(crate) struct Args {
+    /// A run or a checkpoint to measure [default: random weights of the default shape]
+    #[arg(long)]
+    player: Option<String>,
+    /// How long each stage is measured for
+    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration, default_value = "1s")]
+    time: Duration,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Every figure is for one thread unless it says otherwise.
+#[derive(Debug, Serialize)]
+struct Speeds {
+    kernel: &'static str,
+    perft_sequences_per_second: f64,
+    inference_positions_per_second: f64,
+    burn_positions_per_second: f64,
+    inference_speedup: f64,
+    alphabeta_nodes_per_second: f64,
+    mcts_leaves_per_second: f64,
+    learner_positions_per_second: f64,
+    selfplay_games_per_second: f64,
+    selfplay_games_per_second_two_threads: f64,
+    selfplay_scaling: f64,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let config = presets::defaults();
+    let (weights, rules) = match &args.player {
+        Some(text) => {
+            let checkpoint = Contender::load(text)?
+                .checkpoint()
+                .cloned()
+                .context("--player must be a run or a checkpoint")?;
+            (checkpoint.weights, checkpoint.rules)
+        }
+        None => (Weights::random(config.shape(), Seed(1)), config.rules()),
+    };
+    note!("measuring; the figures mean most on an otherwise idle machine");
+    let speeds = measure(&config, &weights, rules, args.time)?;
+    if args.json {
+        return Ok(output::json(&speeds)?);
+    }
+    let rate = |label: &str, per_second: f64, unit: &str| {
+        vec![label.to_owned(), format!("{} {unit:<11}", indicatif::HumanCount(per_second as u64))]
+    };
+    let ratio =
+        |label: &str, ratio: f64| vec![label.to_owned(), format!("{ratio:.2} {:<11}", "times")];
+    let rows = [
+        rate("move generation (perft)", speeds.perft_sequences_per_second, "sequences/s"),
+        rate(
+            &format!("inference, {} kernel", speeds.kernel),
+            speeds.inference_positions_per_second,
+            "positions/s",
+        ),
+        rate("inference, burn at batch 1", speeds.burn_positions_per_second, "positions/s"),
+        ratio("inference_speedup", speeds.inference_speedup),
+        rate("alpha-beta", speeds.alphabeta_nodes_per_second, "nodes/s"),
+        rate("tree search", speeds.mcts_leaves_per_second, "leaves/s"),
+        rate("learner", speeds.learner_positions_per_second, "positions/s"),
+        rate("self-play, one thread", speeds.selfplay_games_per_second, "games/s"),
+        rate("self-play, two threads", speeds.selfplay_games_per_second_two_threads, "games/s"),
+        ratio("selfplay_scaling", speeds.selfplay_scaling),
+    ];
+    Ok(say!("{}", output::table(&rows))?)
+}
+
+fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> Result<Speeds> {
+    let (network, positions) = (Network::new(weights), distinct_positions(rules));
+    let mut inference = Inference::new(network.clone(), rules);
+    let mut logits = vec![0.0; positions.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)];
+    let fast = per_second(time, |_| {
+        for (position, moves) in &positions {
+            inference.forget();
+            black_box(inference.evaluate(position, moves, &mut logits[..moves.len()]));
+        }
+        POSITIONS as u64
+    });
+    let (model, singles) = (Model::new(weights), batches(rules, &positions, 1));
+    let dense = per_second(time, |round| {
+        black_box(model.forward(&singles[round % POSITIONS]));
+        1
+    });
+    let searching = |mut engine: Box<dyn Engine>| {
+        per_second(time, |round| {
+            engine.think(&positions[round % POSITIONS].0, &Limits::nodes(20_000), &mut |_| {}).nodes
+        })
+    };
+    let (mut learner, full) = (Learner::new(weights), batches(rules, &positions, LEARNER_BATCH));
+    let settings = StepSettings {
+        learning_rate: 1e-5,
+        weight_decay: 0.01,
+        policy_weight: 1.0,
+        average_steps: 100.0,
+    };
+    let [one, two] = selfplay_rates(SelfPlay::new(config, &network), 4 * time)?;
+    Ok(Speeds {
+        kernel: Kernel::detect().name(),
+        perft_sequences_per_second: per_second(time, |_| {
+            black_box(Position::start()).perft(rules.variant, 12)
+        }),
+        inference_positions_per_second: fast,
+        burn_positions_per_second: dense,
+        inference_speedup: fast / dense,
+        alphabeta_nodes_per_second: searching(Box::new(AlphaBeta::new(
+            rules,
+            inference.clone(),
+            AlphaBetaSettings::default(),
+        ))),
+        mcts_leaves_per_second: searching(Box::new(TreeEngine::new(
+            rules,
+            inference,
+            TreeSettings::default(),
+        ))),
+        learner_positions_per_second: per_second(time, |round| {
+            learner.step(&full[round % full.len()], settings);
+            LEARNER_BATCH as u64
+        }),
+        selfplay_games_per_second: one,
+        selfplay_games_per_second_two_threads: two,
+        selfplay_scaling: two / one,
+    })
+}
+
+/// Repeats `work`, which gets the round's number and returns how much it did, for at least `time`.
+fn per_second(time: Duration, mut work: impl FnMut(usize) -> u64) -> f64 {
+    let (started, mut done, mut round) = (Instant::now(), 0, 0);
+    while round == 0 || started.elapsed() < time {
+        done += work(round);
+        round += 1;
+    }
+    done as f64 / started.elapsed().as_secs_f64()
+}
+
+/// Games a second on one thread and on two. They play the same games and take turns, so that a
+/// change in the machine's speed touches both.
+fn selfplay_rates(self_play: SelfPlay<'_>, time: Duration) -> Result<[f64; 2]> {
+    const GAMES: u64 = 200;
+    let (pools, mut spent, mut games) =
+        ([thread_pool(1)?, thread_pool(2)?], [Duration::ZERO; 2], 0);
+    while games == 0 || spent[0] + spent[1] < time {
+        for (pool, spent) in pools.iter().zip(&mut spent) {
+            let started = Instant::now();
+            pool.install(|| self_play.rehearse(GAMES));
+            *spent += started.elapsed();
+        }
+        games += GAMES;
+    }
+    Ok(spent.map(|spent| games as f64 / spent.as_secs_f64()))
+}
+
+/// Positions with a choice of moves, from random games.
+fn distinct_positions(rules: Rules) -> Vec<(Position, MoveList)> {
+    let (mut rng, mut seen, mut positions) = (Seed(1).rng(), HashSet::new(), Vec::new());
+    while positions.len() < POSITIONS {
+        let mut game = Game::new(Rules { draw_plies: 60, ..rules }, Position::start());
+        while let Some(&played) = game.legal_moves().choose(&mut rng) {
+            if game.legal_moves().len() > 1 && seen.insert(game.position().key()) {
+                positions.push((*game.position(), game.legal_moves()));
+            }
+            game.play(played);
+        }
+    }
+    positions.truncate(POSITIONS);
+    positions
+}
+
+fn batches(rules: Rules, positions: &[(Position, MoveList)], size: usize) -> Vec<Batch> {
+    let batch = |chunk: &[(Position, MoveList)]| {
+        let mut batch = Batch::default();
+        for (position, moves) in chunk {
+            let policy = vec![1.0 / moves.len() as f32; moves.len()];
+            batch.push(
+                rules,
+                position,
+                moves,
+                Target { value: Value::DRAW, draw: 0.0, policy: &policy },
+            );
+        }
+        batch
+    };
+    positions.chunks(size).map(batch).collect()
+}

@@ -1,0 +1,105 @@
+//! The arguments of `position` and `go`, and the text of `info`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use lasca_rules::{Colour, Game, Position, Rules};
+use lasca_search::{Analysis, Limits};
+
+/// Reads `startpos` or `fen P`, and then any `moves`.
+pub(super) fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
+    let (setup, moves) =
+        words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
+    let start = match setup {
+        ["startpos"] => Position::start(),
+        ["fen", text @ ..] => text.join(" ").parse()?,
+        _ => bail!("position takes `startpos` or `fen P`, and then `moves ...`"),
+    };
+    let mut game = Game::new(rules, start);
+    for text in moves.iter().skip(1) {
+        // Not `Game::read_move`: it is for the runner to say when a game is drawn.
+        game.play(game.position().read_move(rules.variant, text)?);
+    }
+    Ok(game)
+}
+
+pub(super) fn write_position(game: &Game) -> String {
+    let moves: String = game.moves().iter().map(|played| format!(" {played}")).collect();
+    format!("position fen {}{}{moves}", game.start(), if moves.is_empty() { "" } else { " moves" })
+}
+
+/// Reads the limits of `go`. With none, or with `infinite`, the search goes on until `stop`.
+pub(super) fn read_go(words: &[&str], mover: Colour) -> Result<Limits> {
+    let (mut limits, mut remaining, mut increment) = (Limits::default(), None, Duration::ZERO);
+    let own =
+        [["p1time", "wtime", "p1inc", "winc"], ["p2time", "btime", "p2inc", "binc"]][mover.index()];
+    let mut words = words.iter().filter(|&&word| word != "infinite");
+    while let Some(&key) = words.next() {
+        let number: i64 = words
+            .next()
+            .and_then(|word| word.parse().ok())
+            .with_context(|| format!("go: {key} needs a whole number"))?;
+        // A runner can report a clock that has just run out.
+        let number = number.max(0) as u64;
+        match key {
+            "movetime" => limits.time = Some(Duration::from_millis(number)),
+            "nodes" => limits.nodes = Some(number),
+            "depth" => limits.depth = Some(number.try_into().unwrap_or(u8::MAX)),
+            _ if own[..2].contains(&key) => remaining = Some(Duration::from_millis(number)),
+            _ if own[2..].contains(&key) => increment = Duration::from_millis(number),
+            "p1time" | "wtime" | "p1inc" | "winc" | "p2time" | "btime" | "p2inc" | "binc"
+            | "movestogo" => {}
+            _ => bail!("go: unknown limit {key:?}"),
+        }
+    }
+    if let Some(clock) = remaining.map(|remaining| Limits::clock(remaining, increment)) {
+        (limits.time, limits.enough_time) =
+            (limits.time.into_iter().chain(clock.time).min(), clock.enough_time);
+    }
+    Ok(limits)
+}
+
+pub(super) fn write_go(limits: &Limits) -> String {
+    let given = [
+        ("movetime", limits.time.map(|time| time.as_millis() as u64)),
+        ("nodes", limits.nodes),
+        ("depth", limits.depth.map(u64::from)),
+    ];
+    given
+        .into_iter()
+        .filter_map(|(key, number)| Some(format!(" {key} {}", number?)))
+        .fold("go".to_owned(), |go, limit| go + &limit)
+}
+
+/// An `info` line for each of the analysis's lines.
+pub(super) fn write_info(analysis: &Analysis, elapsed: Duration) -> String {
+    let Analysis { depth, nodes, .. } = analysis;
+    let (time, nps) =
+        (elapsed.as_millis(), (*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64);
+    let mut text = String::new();
+    for (rank, line) in (1..).zip(&analysis.lines) {
+        let score = match line.score.plies_to_end() {
+            Some(plies) => {
+                format!("mate {}", plies.div_ceil(2) as i32 * line.score.hundredths().signum())
+            }
+            None => format!("cp {}", line.score.hundredths()),
+        };
+        let moves: String = line.moves.iter().map(|played| format!(" {played}")).collect();
+        text += &format!(
+            "info depth {depth} multipv {rank} score {score} nodes {nodes} time {time} nps {nps} pv{moves}\n"
+        );
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_side_spends_from_its_own_clock() {
+        let words = ["p1time", "100000", "p2time", "100", "p1inc", "0", "p2inc", "0"];
+        let [white, black] = Colour::ALL.map(|mover| read_go(&words, mover).unwrap().time.unwrap());
+        assert!(white > Duration::from_secs(1) && black < Duration::from_millis(50));
+    }
+}

@@ -1,0 +1,22 @@
+use serde::{Deserialize, Serialize};
+
+/// Work that a side job may still do, in self-play leaves. Counting leaves and not seconds keeps a
+/// run reproducible. A job may overdraw, and then waits until self-play has earned it back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Budget(i64);
+
+impl Budget {
+    /// Adds a share of one generation's self-play. At most ten such shares can be saved up.
+    pub(crate) fn earn(&mut self, share: f64, leaves: u64) {
+        let earned = (share * leaves as f64) as i64;
+        self.0 = (self.0 + earned).min(10 * earned);
+    }
+
+    pub(crate) fn spend(&mut self, leaves: u64) {
+        self.0 -= leaves as i64;
+    }
+
+    pub(crate) fn is_overdrawn(self) -> bool {
+        self.0 < 0
+    }
+}

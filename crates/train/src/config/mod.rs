@@ -1,0 +1,200 @@
+//! The settings of a run. `configs/default.toml` explains each key and gives its default.
+
+mod overrides;
+mod ranges;
+
+use std::fmt;
+
+use lasca_net::Shape;
+use lasca_rules::{Rules, Variant};
+use lasca_search::{Seed, TreeSettings};
+use serde::{Deserialize, Serialize};
+
+pub use overrides::Overrides;
+
+/// The version of a run's `config.toml`.
+const FORMAT: i64 = 1;
+
+/// A setting that is refused. The message names the place, the key and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);
+
+/// Every setting of a run, checked. It displays as TOML.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Config {
+    #[serde(default = "default_seed")]
+    pub(crate) seed: Seed,
+    #[serde(default)]
+    rules: Variant,
+    #[serde(default = "default_draw_plies")]
+    draw_plies: u16,
+    network: NetworkConfig,
+    pub(crate) selfplay: SelfPlayConfig,
+    search: SearchConfig,
+    pub(crate) window: WindowConfig,
+    pub(crate) learner: LearnerConfig,
+    pub(crate) gate: GateConfig,
+    pub(crate) ladder: LadderConfig,
+}
+
+fn default_seed() -> Seed {
+    Seed(1)
+}
+
+fn default_draw_plies() -> u16 {
+    Rules::default().draw_plies
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct NetworkConfig {
+    width: usize,
+    hidden: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SelfPlayConfig {
+    /// A generation's games, as a share of those played before it.
+    pub growth: f64,
+    pub min_games: u64,
+    pub max_games: u64,
+    /// Leaves for each move that has a choice.
+    pub simulations: u64,
+    /// The most random plies at the start of a game.
+    pub opening_plies: usize,
+    /// The chance that a searched move is replaced by a random one.
+    pub random_moves: f64,
+    /// The share of the root's policy that is noise.
+    pub noise: f64,
+    /// A game this long is drawn.
+    pub max_plies: usize,
+}
+
+/// See [`TreeSettings`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct SearchConfig {
+    exploration: f64,
+    minimax: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WindowConfig {
+    /// The window's games, as a share of all that have been played.
+    pub share: f64,
+    pub min_games: u64,
+    pub max_games: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LearnerConfig {
+    /// Positions in a step.
+    pub batch: usize,
+    /// Positions learnt from, for each new one.
+    pub reuse: f64,
+    pub learning_rate: f64,
+    /// The steps after which the learning rate has fallen by a factor of √2.
+    pub decay_steps: u64,
+    pub weight_decay: f64,
+    pub policy_weight: f64,
+    /// The share of the value target taken from later plies; the rest is this ply's search value.
+    pub lookahead: f64,
+    /// The span of the weight average, as a share of the steps so far.
+    pub averaging: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GateConfig {
+    pub max_pairs: usize,
+    /// The sequential test is between minus and plus this.
+    pub margin_elo: f64,
+    /// The test's chance of error at either margin.
+    pub error: f64,
+    pub simulations: u64,
+    /// The most generations between gates, budget allowing.
+    pub max_interval: u32,
+    /// The gate's leaves, as a share of self-play's.
+    pub budget: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LadderConfig {
+    pub pairs: usize,
+    /// The ladder's work, as a share of self-play's.
+    pub budget: f64,
+}
+
+/// A setting that differs between two configs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The key, such as `learner.batch`.
+    pub key: String,
+    /// The first config's value.
+    pub from: String,
+    /// The second config's value.
+    pub to: String,
+}
+
+impl Config {
+    /// The rules that the run plays by.
+    pub fn rules(&self) -> Rules {
+        Rules { variant: self.rules, draw_plies: self.draw_plies }
+    }
+
+    /// The size of the run's network.
+    pub fn shape(&self) -> Shape {
+        Shape::new(self.network.width, self.network.hidden)
+            .expect("a config is checked when it is made")
+    }
+
+    /// Every setting in which `other` differs, in order of key.
+    pub fn changes_to(&self, other: &Self) -> Vec<Change> {
+        let pairs = self.settings().into_iter().zip(other.settings().into_values());
+        let change = |((key, from), to): ((String, toml::Value), toml::Value)| Change {
+            key,
+            from: from.to_string(),
+            to: to.to_string(),
+        };
+        pairs.filter(|((_, from), to)| from != to).map(change).collect()
+    }
+
+    pub(crate) fn tree_settings(&self) -> TreeSettings {
+        let mut settings = TreeSettings::default();
+        settings.exploration = self.search.exploration as f32;
+        settings.minimax = self.search.minimax as f32;
+        settings
+    }
+
+    /// The changes that resuming with `wanted` makes, unless one is to a setting that is fixed.
+    pub(crate) fn changes_on_resuming(&self, wanted: &Self) -> Result<Vec<Change>, ConfigError> {
+        let changes = self.changes_to(wanted);
+        match changes
+            .iter()
+            .find(|change| !change.key.contains('.') || change.key.starts_with("network."))
+        {
+            Some(Change { key, from, to }) => Err(ConfigError(format!(
+                "`{key}` is {from} in this run and cannot become {to}; start another run with --run"
+            ))),
+            None => Ok(changes),
+        }
+    }
+}
+
+impl fmt::Display for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "format = {FORMAT}\n{}", toml::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+#[cfg(test)]
+impl Config {
+    /// The `smoke` preset with some keys set.
+    pub(crate) fn for_tests(sets: &[&str]) -> Self {
+        let defaults =
+            Self::from_toml("default", include_str!("../../../../configs/default.toml")).unwrap();
+        let mut overrides = Overrides::default();
+        overrides.add_file("smoke", include_str!("../../../../configs/smoke.toml")).unwrap();
+        sets.iter().for_each(|set| overrides.add_assignment(set).unwrap());
+        defaults.with(&overrides).unwrap()
+    }
+}

@@ -1,0 +1,200 @@
+use std::collections::BTreeMap;
+
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::{Table, Value};
+
+use super::{Config, ConfigError, FORMAT, ranges};
+
+/// Settings to lay over a config, from files and the command line. Later ones win.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides(Vec<Override>);
+
+#[derive(Clone, Debug)]
+struct Override {
+    /// Where the user wrote it.
+    place: String,
+    key: String,
+    value: Value,
+}
+
+impl Overrides {
+    /// Adds the keys of a TOML file, which messages call `name`.
+    pub fn add_file(&mut self, name: &str, text: &str) -> Result<(), ConfigError> {
+        let place = |offset: usize| {
+            format!(
+                "{name}, line {}",
+                text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+            )
+        };
+        let malformed = |cause: toml::de::Error| {
+            ConfigError(format!(
+                "{}: not TOML: {}",
+                place(cause.span().map_or(0, |span| span.start)),
+                cause.message()
+            ))
+        };
+        let mut tables =
+            vec![(String::new(), DeTable::parse(text).map_err(malformed)?.into_inner())];
+        while let Some((prefix, table)) = tables.pop() {
+            for (key, value) in table {
+                let (place, key) = (place(key.span().start), format!("{prefix}{}", key.get_ref()));
+                match value.get_ref() {
+                    DeValue::Table(inner) => tables.push((format!("{key}."), inner.clone())),
+                    _ => self.add(
+                        place,
+                        &key,
+                        serde::Deserialize::deserialize(ValueDeserializer::from(value))
+                            .map_err(malformed)?,
+                    ),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `KEY=VALUE`, such as `learner.batch=512`. Text needs no quotes.
+    pub fn add_assignment(&mut self, assignment: &str) -> Result<(), ConfigError> {
+        let (key, value) = assignment.split_once('=').ok_or_else(|| {
+            ConfigError(format!("{assignment:?} is not KEY=VALUE, such as learner.batch=512"))
+        })?;
+        let value = value.trim();
+        let typed = value.parse().or_else(|_| value.parse::<f64>().map(Value::from));
+        self.add("the command line".to_owned(), key, typed.unwrap_or_else(|_| value.into()));
+        Ok(())
+    }
+
+    fn add(&mut self, place: String, key: &str, value: Value) {
+        self.0.push(Override { place, key: key.trim().to_lowercase().replace('-', "_"), value });
+    }
+}
+
+impl Config {
+    /// Reads a file that gives every key, as `configs/default.toml` does.
+    pub fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
+        let unchecked: Self = toml::from_str(text)
+            .map_err(|cause| ConfigError(format!("{name}: {}", cause.message())))?;
+        let mut overrides = Overrides::default();
+        overrides.add_file(name, text)?;
+        unchecked.with(&overrides)
+    }
+
+    /// This config with the overrides laid over it. An unknown key or a bad value is refused.
+    pub fn with(&self, overrides: &Overrides) -> Result<Self, ConfigError> {
+        let mut settings = self.settings();
+        for Override { place, key, value } in &overrides.0 {
+            let refuse = |cause: String| ConfigError(format!("{place}: {cause}"));
+            match settings.get_mut(key) {
+                Some(current) => {
+                    *current = ranges::conform(key, current, value).map_err(|wanted| {
+                        refuse(format!("`{key}` must be {wanted}, not {value}"))
+                    })?;
+                }
+                None if key == "format" && value.as_integer() == Some(FORMAT) => {}
+                None if key == "format" => {
+                    return Err(refuse(format!(
+                        "this release reads format {FORMAT}, not {value}; upgrade lasca"
+                    )));
+                }
+                None => {
+                    return Err(refuse(format!(
+                        "unknown key `{key}`; {}",
+                        suggestion(key, &settings)
+                    )));
+                }
+            }
+        }
+        let lines: String =
+            settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let config: Self =
+            toml::from_str(&lines).map_err(|cause| ConfigError(cause.message().to_owned()))?;
+        config.check().map(|()| config)
+    }
+
+    /// Every value by its dotted key.
+    pub(super) fn settings(&self) -> BTreeMap<String, Value> {
+        let mut settings = BTreeMap::new();
+        for (name, value) in Table::try_from(self).expect("a config is a table") {
+            match value {
+                Value::Table(section) => settings.extend(
+                    section.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)),
+                ),
+                value => settings.extend([(name, value)]),
+            }
+        }
+        settings
+    }
+}
+
+fn suggestion(unknown: &str, settings: &BTreeMap<String, Value>) -> String {
+    let likeness = |key: &&String| {
+        let bare = key.rsplit('.').next().unwrap_or(key);
+        strsim::normalized_damerau_levenshtein(unknown, key)
+            .max(strsim::normalized_damerau_levenshtein(unknown, bare))
+    };
+    match settings
+        .keys()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|key| likeness(key) > 0.6)
+    {
+        Some(key) => format!("did you mean `{key}`?"),
+        None => "configs/default.toml lists the keys".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_file(text: &str) -> Result<Config, ConfigError> {
+        let mut overrides = Overrides::default();
+        overrides.add_file("my.toml", text)?;
+        Config::for_tests(&[]).with(&overrides)
+    }
+
+    #[test]
+    fn a_bad_setting_is_refused_by_line_and_name() {
+        for (text, message) in [
+            (
+                "\n[selfplay]\nsimulatons = 9",
+                "my.toml, line 3: unknown key `selfplay.simulatons`; did you mean `selfplay.simulations`?",
+            ),
+            (
+                "learner.lookahead = 1.5",
+                "line 1: `learner.lookahead` must be a number from 0 to 1, not 1.5",
+            ),
+            ("learner.reuse = nan", "`learner.reuse` must be a number"),
+            ("learner.batch = 2.5", "`learner.batch` must be a whole number from 1 to 65536"),
+            ("rules = 3", "`rules` must be classic or rejump"),
+            ("network.width = 200", "multiple of 128"),
+            ("selfplay.min_games = 101", "`selfplay.min_games` (101) must not be above"),
+            ("format = 2", "upgrade lasca"),
+            ("My settings\nseed = 1", "my.toml, line 1: not TOML"),
+        ] {
+            let error = with_file(text).unwrap_err().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn every_key_refuses_a_negative_value() {
+        for key in Config::for_tests(&[]).settings().keys() {
+            let error = with_file(&format!("{key} = -1")).unwrap_err().to_string();
+            assert!(
+                error.contains(key) && error.contains("classic") == (key == "rules"),
+                "{error}"
+            );
+        }
+    }
+
+    #[test]
+    fn case_dashes_and_line_ends_do_not_matter() {
+        let config = with_file("RULES = \"Rejump\"\r\n\r\n[Learner]\r\npolicy-weight = 2\r\n");
+        assert_eq!(config, Ok(Config::for_tests(&["rules=rejump", "learner.policy_weight = 2.0"])));
+    }
+
+    #[test]
+    fn a_written_config_reads_back() {
+        let config = Config::for_tests(&["seed=9223372036854775807", "learner.learning_rate=1e-6"]);
+        assert_eq!(Config::from_toml("stored", &config.to_string()), Ok(config));
+    }
+}

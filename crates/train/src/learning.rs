@@ -1,0 +1,57 @@
+use lasca_learn::{Learner, Losses, StepSettings};
+use lasca_search::Stop;
+
+use crate::config::LearnerConfig;
+use crate::window::Window;
+use crate::{Config, Generation};
+
+/// The positions on which each loss is measured.
+const MEASURED_POSITIONS: usize = 4096;
+
+/// The losses after a generation's learning.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lesson {
+    pub training: Option<Losses>,
+    pub held_out: Option<Losses>,
+}
+
+/// Takes one generation's steps, in proportion to the newest shard, unless it is stopped.
+pub(crate) fn learn(
+    learner: &mut Learner,
+    window: &Window,
+    config: &Config,
+    generation: Generation,
+    stop: &Stop,
+) -> Option<Lesson> {
+    let mut rng = config.seed.for_purpose("learner").nth(generation.0.into()).rng();
+    let config = &config.learner;
+    let steps =
+        (window.fresh_positions() as f64 * config.reuse / config.batch as f64).ceil() as u64;
+    for _ in 0..steps {
+        if stop.is_requested() {
+            return None;
+        }
+        learner.step(
+            &window.training_batch(config.batch, &mut rng),
+            step_settings(config, learner.steps()),
+        );
+    }
+    let batches = [
+        window.training_batch(MEASURED_POSITIONS, &mut rng),
+        window.held_out_batch(MEASURED_POSITIONS, &mut rng),
+    ];
+    let [training, held_out] =
+        batches.map(|batch| (!batch.is_empty()).then(|| learner.losses(&batch)));
+    Some(Lesson { training, held_out })
+}
+
+/// Neither schedule knows when the run will end, so it is good whenever it is stopped.
+fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
+    StepSettings {
+        learning_rate: config.learning_rate
+            / (1.0 + steps as f64 / config.decay_steps as f64).sqrt(),
+        weight_decay: config.weight_decay as f32,
+        policy_weight: config.policy_weight as f32,
+        average_steps: (steps as f64 * config.averaging) as f32,
+    }
+}

@@ -1,0 +1,48 @@
+use std::fmt;
+
+use lasca_arena::Rating;
+use lasca_net::Stored;
+use serde::{Deserialize, Serialize};
+
+use crate::budget::Budget;
+use crate::gate::GateSchedule;
+
+/// One turn of the training loop, and the candidate that it made. Generation 0 is the random start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Generation(pub u32);
+
+impl Generation {
+    pub(crate) const fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl fmt::Display for Generation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// How far a run has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The last generation that was finished.
+    pub generation: Generation,
+    /// Self-play games so far.
+    pub games: u64,
+    /// The generation that self-play uses, and that the next candidate must beat.
+    pub best: Generation,
+    /// The candidates that have passed the gate.
+    pub promotions: u32,
+    /// The latest ladder rating, and the generation that earned it.
+    pub rated: Option<(Generation, Rating)>,
+    pub(crate) gate: GateSchedule,
+    pub(crate) ladder_budget: Budget,
+}
+
+impl Stored for Progress {
+    const MAGIC: [u8; 8] = *b"LASCAprg";
+    const VERSION: u32 = 1;
+    const NOUN: &'static str = "progress file";
+}

@@ -1,0 +1,131 @@
+//! The run directory. `docs/formats.md` describes its files.
+
+mod files;
+mod store;
+mod tensorboard;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use lasca_net::FormatError;
+
+pub use files::{read_stored, write_atomically};
+pub(crate) use store::{Saved, Store};
+
+use crate::error::{Error, at};
+use crate::{Config, Generation, Metrics, Overrides, Progress, metrics};
+
+const CONFIG: &str = "config.toml";
+const METRICS: &str = "metrics.jsonl";
+const CHECKPOINTS: &str = "checkpoints";
+const SHARDS: &str = "shards";
+const STATE: &str = "state";
+const TENSORBOARD: &str = "tensorboard";
+const LOCK: &str = "trainer.lock";
+
+/// A run directory, for reading. That is safe while another process trains it.
+#[derive(Clone, Debug)]
+pub struct Run {
+    root: PathBuf,
+}
+
+impl Run {
+    /// Opens an existing run.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let run = Self::at(path)?;
+        if run.exists() { Ok(run) } else { Err(Error::NotARun(path.to_owned())) }
+    }
+
+    fn at(path: &Path) -> Result<Self, Error> {
+        Ok(Self { root: std::path::absolute(path).map_err(at(path))? })
+    }
+
+    /// Many folders have a `config.toml`, so that alone does not make a run.
+    fn exists(&self) -> bool {
+        self.root.join(CONFIG).is_file()
+            && (self.root.join(LOCK).is_file() || self.root.join(METRICS).is_file())
+    }
+
+    /// The full path of the directory.
+    pub fn path(&self) -> &Path {
+        &self.root
+    }
+
+    /// The stored config. A key that is newer than the run takes its value from `defaults`.
+    pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
+        let path = self.root.join(CONFIG);
+        let mut stored = Overrides::default();
+        stored.add_file(&path.to_string_lossy(), &fs::read_to_string(&path).map_err(at(&path))?)?;
+        Ok(defaults.with(&stored)?)
+    }
+
+    /// How far the run has got, by its newest progress file that can be read.
+    pub fn progress(&self) -> Result<Progress, Error> {
+        let mut failure = Error::NotARun(self.root.clone());
+        for generation in self.saved_generations()? {
+            match read_stored(&self.progress_path(generation)) {
+                Ok(progress) => return Ok(progress),
+                Err(cause) => failure = cause,
+            }
+        }
+        Err(failure)
+    }
+
+    /// The file of a generation's candidate, or of the best if none is named.
+    pub fn checkpoint(&self, generation: Option<Generation>) -> Result<PathBuf, Error> {
+        let progress = self.progress()?;
+        match generation.unwrap_or(progress.best) {
+            wanted if wanted > progress.generation => {
+                Err(Error::NoSuchGeneration(self.root.clone(), wanted, progress.generation))
+            }
+            wanted => Ok(self.checkpoint_path(wanted)),
+        }
+    }
+
+    /// The metrics of every generation, oldest first.
+    pub fn metrics(&self) -> Result<Vec<Metrics>, Error> {
+        let path = self.root.join(METRICS);
+        let text = match fs::read_to_string(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
+            text => text.map_err(at(&path))?,
+        };
+        let parse = |(index, line): (usize, &str)| match serde_json::from_str::<Metrics>(line) {
+            Ok(metrics) if metrics.format > metrics::FORMAT => {
+                Err(FormatError::Newer(metrics.format))
+            }
+            parsed => parsed
+                .map_err(|cause| FormatError::Malformed(format!("line {}: {cause}", index + 1))),
+        };
+        // A line without its end is still being written, or was cut off by a crash.
+        let lines = text
+            .split_inclusive('\n')
+            .enumerate()
+            .filter(|(_, line)| line.ends_with('\n') && !line.trim().is_empty());
+        lines.map(parse).collect::<Result<_, _>>().map_err(|cause| Error::Format(path, cause))
+    }
+
+    /// The generations that have a progress file, newest first.
+    fn saved_generations(&self) -> Result<Vec<Generation>, Error> {
+        let names = files::names_in(&self.root.join(STATE))?;
+        let numbers = names.iter().filter_map(|name| name.strip_suffix(".progress")?.parse().ok());
+        let mut generations: Vec<Generation> = numbers.map(Generation).collect();
+        generations.sort_by(|a, b| b.cmp(a));
+        Ok(generations)
+    }
+
+    fn checkpoint_path(&self, generation: Generation) -> PathBuf {
+        self.root.join(CHECKPOINTS).join(format!("{generation:06}.ckpt"))
+    }
+
+    fn shard_path(&self, generation: Generation) -> PathBuf {
+        self.root.join(SHARDS).join(format!("{generation:06}.shard"))
+    }
+
+    fn progress_path(&self, generation: Generation) -> PathBuf {
+        self.root.join(STATE).join(format!("{generation:06}.progress"))
+    }
+
+    fn learner_path(&self, generation: Generation) -> PathBuf {
+        self.root.join(STATE).join(format!("{generation:06}.learner"))
+    }
+}

@@ -1,0 +1,93 @@
+use lasca_net::{FormatError, Stored};
+use lasca_rules::{Game, Move, Outcome, Position, Rules};
+use lasca_search::Value;
+use serde::{Deserialize, Serialize};
+
+use crate::Generation;
+
+/// Whole self-play games, from which a network of any shape can learn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub rules: Rules,
+    /// The position that every game starts from, as text.
+    pub start: String,
+    /// Who played the games: 0 is the trainer's own pool.
+    pub producer: u32,
+    /// The generation of the network that played them.
+    pub network: Generation,
+    /// The producer's number for the first game.
+    pub first_game: u64,
+    pub games: Vec<StoredGame>,
+}
+
+impl Stored for Shard {
+    const MAGIC: [u8; 8] = *b"LASCAshd";
+    const VERSION: u32 = 1;
+    const NOUN: &'static str = "shard";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredGame {
+    pub plies: Vec<StoredPly>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredPly {
+    /// The index of the move among the legal ones.
+    pub played: u16,
+    /// Absent for a forced move and in the random opening.
+    pub search: Option<SearchResult>,
+}
+
+/// What the search thought of a position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SearchResult {
+    /// The index of the best move, which was not always played.
+    pub best: u16,
+    /// That move's value to the mover, in 32,767ths.
+    value: i16,
+    /// A weight for each legal move, of which the largest is 255.
+    pub policy: Vec<u8>,
+}
+
+impl SearchResult {
+    pub(crate) fn new(best: u16, value: Value, shares: &[f32]) -> Self {
+        let largest = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        let policy = shares.iter().map(|share| (share / largest * 255.0 + 0.5) as u8).collect();
+        Self { best, value: (value.get() * f32::from(i16::MAX)) as i16, policy }
+    }
+
+    pub(crate) fn value(&self) -> Value {
+        Value::of_mover((f32::from(self.value) / f32::from(i16::MAX)).max(-1.0))
+    }
+}
+
+impl Shard {
+    /// Plays each game's moves again, checking that they and their policies fit the rules.
+    pub(crate) fn replay(&self) -> Result<Vec<Game>, FormatError> {
+        let start: Position =
+            self.start.parse().map_err(|cause| FormatError::Malformed(format!("{cause}")))?;
+        let replay = |stored: &StoredGame| {
+            let mut game = Game::new(self.rules, start);
+            for ply in &stored.plies {
+                game.play(ply.among(&game.legal_moves())?);
+            }
+            Some(game)
+        };
+        let games = self.games.iter().map(replay).collect::<Option<_>>();
+        games.ok_or_else(|| FormatError::Malformed("a game does not follow the rules".to_owned()))
+    }
+}
+
+impl StoredPly {
+    fn among(&self, legal: &[Move]) -> Option<Move> {
+        let fits = |search: &SearchResult| {
+            search.policy.len() == legal.len() && search.policy.iter().any(|&weight| weight > 0)
+        };
+        legal
+            .get(usize::from(self.played))
+            .copied()
+            .filter(|_| self.search.as_ref().is_none_or(fits))
+    }
+}
