@@ -1,12 +1,21 @@
 //! The `lasca` command: train, benchmark and play a Lasca player.
 
+mod analyse;
 mod bench;
+mod level;
+mod notation;
 mod options;
 mod output;
 mod perft;
+mod play;
 mod player;
 mod presets;
+mod records;
+mod replay;
+mod report;
+mod review;
 mod seeds;
+mod solve;
 mod speed;
 mod status;
 mod text_file;
@@ -25,6 +34,11 @@ enum Command {
     Train(train::Args),
     Status(status::Args),
     Bench(bench::Args),
+    Report(report::Args),
+    Play(play::Args),
+    Analyse(analyse::Args),
+    Solve(solve::Args),
+    Replay(replay::Args),
     Ugi(ugi::Args),
     Speed(speed::Args),
     Perft(perft::Args),
@@ -35,6 +49,11 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Play(args) => play::run(&args),
+        Command::Analyse(args) => analyse::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Ugi(args) => ugi::run(&args),
         Command::Speed(args) => speed::run(&args),
         Command::Perft(args) => perft::run(&args),

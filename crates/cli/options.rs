@@ -2,8 +2,9 @@
 
 use std::num::NonZero;
 use std::thread;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use lasca_rules::{Rules, Variant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -32,7 +33,8 @@ impl RulesArgs {
         Ok(rules)
     }
 
-    fn over(self, rules: Rules) -> Rules {
+    /// The flags laid over some rules.
+    pub(crate) fn over(self, rules: Rules) -> Rules {
         Rules {
             variant: self.rules.unwrap_or(rules.variant),
             draw_plies: self.draw_plies.unwrap_or(rules.draw_plies),
@@ -52,6 +54,14 @@ impl ThreadArgs {
         self.threads
             .map_or_else(|| thread::available_parallelism().map_or(1, NonZero::get), usize::from)
     }
+}
+
+/// Reads a time for a move, which can be up to a day.
+pub(crate) fn milliseconds(text: &str) -> Result<Duration> {
+    let within = text.parse().ok().filter(|milliseconds| (1..=86_400_000).contains(milliseconds));
+    within
+        .map(Duration::from_millis)
+        .context("give a whole number of milliseconds, from 1 to 86400000")
 }
 
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {

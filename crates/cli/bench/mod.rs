@@ -15,9 +15,9 @@ use lasca_rules::{Position, Record, Rules};
 use lasca_search::{Limits, Seed, Stop};
 use lasca_train::{RATED_NODES, write_atomically};
 
-use crate::options::{RulesArgs, ThreadArgs, thread_pool};
+use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
 use crate::output::{self, note, say};
-use crate::player::{self, MAX_MILLISECONDS};
+use crate::player;
 use field::Field;
 use results::{MatchResult, Results};
 
@@ -43,8 +43,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PAIRS))]
     pairs: Option<u32>,
     /// Milliseconds a move [default: 10; for a run alone, the ladder's 256 nodes]
-    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..=MAX_MILLISECONDS))]
-    movetime: Option<u64>,
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = milliseconds)]
+    movetime: Option<Duration>,
     /// Nodes a move, which gives the same result on any machine
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -101,7 +101,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let limits = match (args.nodes, args.movetime) {
         (Some(nodes), _) => Limits::nodes(nodes),
-        (_, Some(milliseconds)) => Limits::time(Duration::from_millis(milliseconds)),
+        (_, Some(time)) => Limits::time(time),
         _ if args.players.len() == 1 => Limits::nodes(RATED_NODES),
         _ => Limits::time(DEFAULT_MOVETIME),
     };

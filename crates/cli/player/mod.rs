@@ -13,15 +13,17 @@ use lasca_search::{
 };
 use lasca_train::{Generation, Run, read_stored};
 
+use crate::level::Levelled;
 use crate::output::printable;
 use crate::ugi::{OutsideCommand, OutsideEngine};
-pub(crate) use options::{MAX_HASH_MEBIBYTES, MAX_MILLISECONDS, PlayerOptions, SearchKind};
+pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions, SearchKind};
 
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
 A PLAYER is random, alphabeta (the classical baseline), a checkpoint file, a run directory (its
 best), DIR@N (its generation N), or ugi:COMMAND (an outside engine). Options follow commas:
-search=alphabeta|mcts, nodes=N, movetime=MS, depth=N, threads=N, hash=MB, timeout=MS, name=TEXT.";
+search=alphabeta|mcts, nodes=N, movetime=MS, depth=N, level=easy|medium|hard|max, threads=N,
+hash=MB, timeout=MS, name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
@@ -77,16 +79,11 @@ impl Contender {
         self.checkpoint().map(|checkpoint| checkpoint.rules)
     }
 
-    /// Its search, sized for `limits` and reporting so many lines, unless it has none of its own.
-    pub(crate) fn engine(
-        &self,
-        rules: Rules,
-        limits: &Limits,
-        lines: usize,
-    ) -> Option<Box<dyn Engine>> {
+    /// Its search, sized for `limits`, unless it has none of its own.
+    pub(crate) fn engine(&self, rules: Rules, limits: &Limits) -> Option<Box<dyn Engine>> {
         let mut settings = AlphaBetaSettings::for_limits(limits);
         let mut tree_settings = TreeSettings::default();
-        (settings.threads, settings.lines) = (self.options.threads.unwrap_or(1), lines);
+        settings.threads = self.options.threads.unwrap_or(1);
         if let Some(mebibytes) = self.options.hash_mebibytes {
             (settings.table_bytes, tree_settings.tree_bytes) = (mebibytes << 20, mebibytes << 20);
         }
@@ -96,24 +93,28 @@ impl Contender {
             (Brain::Trained(_, network), SearchKind::AlphaBeta) => {
                 Box::new(AlphaBeta::new(rules, Inference::new(network.clone(), rules), settings))
             }
-            (Brain::Trained(_, network), SearchKind::Mcts) => Box::new(
-                TreeEngine::new(rules, Inference::new(network.clone(), rules), tree_settings)
-                    .with_lines(lines),
-            ),
+            (Brain::Trained(_, network), SearchKind::Mcts) => Box::new(TreeEngine::new(
+                rules,
+                Inference::new(network.clone(), rules),
+                tree_settings,
+            )),
         })
     }
 
     /// It as one side of a match, within its own limits or else `limits`.
     pub(crate) fn entrant(&self, rules: Rules, limits: &Limits) -> Entrant {
-        let (contender, limits) = (self.clone(), self.options.limits_or(limits));
-        match self.brain.clone() {
-            Brain::Random => Entrant::random(),
-            Brain::Outside(command) => Entrant::new(move || {
-                OutsideEngine::new(command.clone(), rules, &limits, contender.options.timeout)
+        let (Self { brain, options, .. }, limits) = (self.clone(), self.options.limits_or(limits));
+        let (contender, sized_for) = (self.clone(), limits.clone());
+        let engine = move || contender.engine(rules, &sized_for).expect("it has a search");
+        match (brain, options.level) {
+            (Brain::Random, _) => Entrant::random(),
+            (Brain::Outside(command), _) => Entrant::new(move || {
+                OutsideEngine::new(command.clone(), rules, &limits, options.timeout)
             }),
-            _ => Entrant::engine(limits.clone(), move || {
-                contender.engine(rules, &limits, 1).expect("it has a search")
-            }),
+            (_, Some(level)) => {
+                Entrant::new(move || Levelled::new(level, limits.clone(), engine()))
+            }
+            (_, None) => Entrant::engine(limits, engine),
         }
     }
 }

@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
 use lasca_search::Limits;
 
-use crate::options::MAX_THREADS;
+use crate::level::Level;
+use crate::options::{MAX_THREADS, milliseconds};
 
-const KEYS: [&str; 8] =
-    ["search", "nodes", "movetime", "depth", "threads", "hash", "timeout", "name"];
+const KEYS: [&str; 9] =
+    ["search", "nodes", "movetime", "depth", "level", "threads", "hash", "timeout", "name"];
 
 pub(crate) const MAX_HASH_MEBIBYTES: u64 = 4096;
-/// A day.
-pub(crate) const MAX_MILLISECONDS: u64 = 86_400_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SearchKind {
@@ -28,6 +28,7 @@ pub(crate) struct PlayerOptions {
     pub nodes: Option<u64>,
     pub movetime: Option<Duration>,
     pub depth: Option<u8>,
+    pub level: Option<Level>,
     pub threads: Option<usize>,
     pub hash_mebibytes: Option<usize>,
     /// How long an outside engine may be silent, beyond its time for the move.
@@ -74,28 +75,45 @@ impl PlayerOptions {
             ("search", "mcts") => self.search = SearchKind::Mcts,
             ("search", _) => bail!("search must be alphabeta or mcts, not {value:?}"),
             ("nodes", _) => self.nodes = Some(number(1..=1_000_000_000_000)?),
-            ("movetime", _) => {
-                self.movetime = Some(Duration::from_millis(number(1..=MAX_MILLISECONDS)?))
-            }
+            ("movetime", _) => self.movetime = Some(milliseconds(value).context("movetime")?),
             ("depth", _) => self.depth = Some(number(1..=100)? as u8),
+            ("level", _) => {
+                self.level = Some(
+                    Level::from_str(value, true)
+                        .ok()
+                        .context("level must be easy, medium, hard or max")?,
+                )
+            }
             ("threads", _) => self.threads = Some(number(1..=MAX_THREADS.into())? as usize),
             ("hash", _) => self.hash_mebibytes = Some(number(1..=MAX_HASH_MEBIBYTES)? as usize),
-            ("timeout", _) => {
-                self.timeout = Some(Duration::from_millis(number(1..=MAX_MILLISECONDS)?))
-            }
+            ("timeout", _) => self.timeout = Some(milliseconds(value).context("timeout")?),
             ("name", _) => self.name = Some(value.to_owned()),
             _ => bail!("unknown option `{key}`; the options are {}", KEYS.join(", ")),
         }
         Ok(())
     }
 
-    /// The player's own limits if it has any, and otherwise those that the command gives.
+    pub(crate) fn has_limits(&self) -> bool {
+        self.nodes.is_some() || self.movetime.is_some() || self.depth.is_some()
+    }
+
+    /// Makes a level the only limit.
+    pub(crate) fn set_level(&mut self, level: Level) {
+        (self.level, self.nodes, self.movetime, self.depth) = (Some(level), None, None, None);
+    }
+
+    /// The player's own limits if it has any, else its level's, else those that the command gives.
     pub(crate) fn limits_or(&self, given: &Limits) -> Limits {
-        let mut limits = given.clone();
-        if self.nodes.is_some() || self.movetime.is_some() || self.depth.is_some() {
-            (limits.nodes, limits.time, limits.depth, limits.enough_time) =
-                (self.nodes, self.movetime, self.depth, None);
-        }
+        let mut limits = match self.level {
+            _ if self.has_limits() => {
+                let mut own = Limits::default();
+                (own.nodes, own.time, own.depth) = (self.nodes, self.movetime, self.depth);
+                own
+            }
+            Some(level) => level.limits(),
+            None => return given.clone(),
+        };
+        limits.stop = given.stop.clone();
         limits
     }
 }

@@ -12,10 +12,11 @@ use lasca_train::{Generation, Overrides, Trainer};
 
 use crate::options::{RulesArgs, ThreadArgs, thread_pool};
 use crate::output::{note, printable, say, shell_word};
-use crate::presets;
+use crate::{presets, report};
 use display::Display;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
+const LEAST_TIME_BETWEEN_REPORTS: Duration = Duration::from_secs(15);
 
 /// Train a player by self-play, starting a run or resuming it
 #[derive(Debug, clap::Args)]
@@ -72,7 +73,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let time = args.time.or(args.generations.is_none().then_some(DEFAULT_TIME));
     let goal = Goal { time, generation: args.generations.map(Generation) };
     let display = Display::new(goal, trainer.progress());
-    let mut last_generation_took = Duration::ZERO;
+    let (mut last_generation_took, mut next_report) = (Duration::ZERO, Instant::now());
     // A generation is begun only if it should end in time.
     while goal.time.is_none_or(|time| {
         last_generation_took.is_zero() || started.elapsed() + last_generation_took <= time
@@ -82,8 +83,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let Some(metrics) = pool.install(|| trainer.advance(&stop))? else { break };
         last_generation_took = began.elapsed();
         display.show(&metrics, trainer.progress());
+        let now = Instant::now();
+        if now >= next_report {
+            report::refresh(&args.run, true)?;
+            // A long run's report is slow to draw, and must not take more than 1% of its time.
+            next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
+        }
     }
     drop(display);
+    let report = report::refresh(&args.run, false)?;
 
     let (progress, run) = (trainer.progress(), shell_word(&args.run));
     say!(
@@ -92,6 +100,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         progress.games,
         progress.best
     )?;
+    say!("Its report:    {}", printable(&report.to_string_lossy()))?;
     say!("Play it:       lasca play --against {run}")?;
     Ok(say!("Benchmark it:  lasca bench {run}")?)
 }

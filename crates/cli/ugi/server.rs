@@ -24,7 +24,7 @@ struct Server {
     lines: usize,
     /// `None` after a position that could not be read, so that no move is given for a wrong one.
     game: Option<Game>,
-    /// `None` while it is searching, and for a player that has no search.
+    /// `None` while it is searching, and for a player that does not simply play its best line.
     engine: Option<Box<dyn Engine>>,
     search: Option<Search>,
 }
@@ -143,7 +143,8 @@ impl Server {
         if sized.options.search == SearchKind::AlphaBeta {
             sized.options.hash_mebibytes.get_or_insert(DEFAULT_HASH_MEBIBYTES);
         }
-        self.engine = sized.engine(self.rules, &Limits::default(), self.lines);
+        self.engine =
+            sized.engine(self.rules, &Limits::default()).filter(|_| sized.options.level.is_none());
     }
 
     fn game(&self) -> Result<&Game> {
@@ -167,6 +168,7 @@ impl Server {
         let asked = read_go(words, game.position().mover())?;
         let is_infinite = words.contains(&"infinite");
         let mut limits = if is_infinite { asked } else { self.contender.options.limits_or(&asked) };
+        limits.lines = self.lines;
         let is_forced = game.legal_moves().len() == 1;
         if is_forced && limits.enough_time.is_some() {
             limits.depth = Some(1);

@@ -7,6 +7,8 @@ mod learner;
 mod loss;
 mod model;
 mod sparse;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{Batch, Target};
 pub use learner::{Learner, LearnerState, StepSettings};

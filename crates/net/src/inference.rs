@@ -113,6 +113,15 @@ impl Task for Forward<'_> {
         let Inference { network: Network(layers), activations, hidden, .. } = self.inference;
         for (&played, logit) in self.moves.iter().zip(self.logits) {
             *logit = 0.0;
+            if !played.is_capture() {
+                *logit = output(
+                    arithmetic,
+                    &layers.policy,
+                    policy::step_slot(self.position.mover(), played),
+                    activations,
+                );
+                continue;
+            }
             for (slot, weight) in policy::terms(self.position.mover(), played) {
                 *logit += weight * output(arithmetic, &layers.policy, slot, activations);
             }

@@ -45,6 +45,12 @@ pub fn terms(mover: Colour, played: Move) -> impl Iterator<Item = (usize, f32)> 
     })
 }
 
+/// The one slot of a move that is a step: a short cut through [`terms`].
+#[inline(always)]
+pub(crate) fn step_slot(mover: Colour, step: Move) -> usize {
+    SLOT_OF[0][step.from().seen_by(mover).index()][step.direction().seen_by(mover).index()].into()
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;

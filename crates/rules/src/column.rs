@@ -102,8 +102,8 @@ impl Column {
     }
 
     #[inline]
-    pub(crate) fn promoted(self) -> Self {
-        Self(self.0 | 1 << OFFICERS)
+    pub(crate) fn promoted_if(self, is_promotion: bool) -> Self {
+        Self(self.0 | u32::from(is_promotion) << OFFICERS)
     }
 
     /// What stays on the square when the commander is taken.

@@ -17,10 +17,16 @@ impl Position {
     pub fn for_each_move(&self, variant: Variant, mut visit: impl FnMut(Move)) {
         let capturers = self.capturers(self.mover());
         if capturers.is_empty() {
-            for direction in Direction::ALL {
-                for from in self.steppers(self.mover(), direction) {
-                    visit(Move::step(from, direction));
-                }
+            // One loop over all four directions has one end to mispredict, not four.
+            let mut steps = Direction::ALL.into_iter().fold(0_u128, |steps, direction| {
+                steps
+                    | u128::from(self.steppers(self.mover(), direction).0)
+                        << (32 * direction.index())
+            });
+            while steps != 0 {
+                let bit = steps.trailing_zeros() as u8;
+                steps &= steps - 1;
+                visit(Move::step(Square(bit % 32), Direction::ALL[usize::from(bit / 32 % 4)]));
             }
         }
         for from in capturers {
@@ -112,20 +118,21 @@ impl Routes<'_> {
     /// Visits every complete capture that goes on from `route`, which has reached `at`.
     /// A soldier on the far rank has no forward jump, so its promotion ends the move.
     fn extend(&self, route: Move, at: Square, victims: SquareSet, visit: &mut impl FnMut(Move)) {
-        let mut is_complete = true;
-        for direction in Direction::ALL {
-            let may_face = self.is_officer || direction.is_forward_for(self.position.mover());
-            if may_face && (victims & self.vacant.behind(direction)).behind(direction).contains(at)
-            {
-                is_complete = false;
-                let (over, longer) = (at.towards(direction), route.then_jump(direction));
-                let mut remaining = victims;
-                remaining.set(over, self.can_jump_again(longer, over));
-                self.extend(longer, over.towards(direction), remaining, visit);
-            }
-        }
-        if is_complete {
+        let mut open = Direction::ALL.into_iter().fold(0_u32, |open, direction| {
+            let may_face = self.is_officer | direction.is_forward_for(self.position.mover());
+            let jumpers = (victims & self.vacant.behind(direction)).behind(direction);
+            open | u32::from(may_face & jumpers.contains(at)) << direction.index()
+        });
+        if open == 0 {
             visit(route);
+        }
+        while open != 0 {
+            let direction = Direction::ALL[open.trailing_zeros() as usize % 4];
+            open &= open - 1;
+            let (over, longer) = (at.towards(direction), route.then_jump(direction));
+            let mut remaining = victims;
+            remaining.set(over, self.can_jump_again(longer, over));
+            self.extend(longer, over.towards(direction), remaining, visit);
         }
     }
 

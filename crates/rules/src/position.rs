@@ -122,10 +122,9 @@ impl Position {
     /// Plays a move, which must be legal here. Any other may panic.
     #[inline]
     pub fn play(&mut self, played: Move) {
-        let mut column = self.column(played.from()).expect("a move starts on a column");
-        self.put(played.from(), None);
-        let mut landing = played.from().towards(played.direction());
-        self.quiet_plies = self.quiet_plies.saturating_add(1);
+        let (mover, from) = (self.mover, played.from());
+        let mut column = self.swap(from, None).expect("a move starts on a column");
+        let mut landing = from.towards(played.direction());
         if played.is_capture() {
             for hop in played.hops() {
                 let victim = self.column(hop.over()).expect("a jump passes over a column");
@@ -133,14 +132,30 @@ impl Position {
                 self.put(hop.over(), victim.without_commander());
                 landing = hop.to;
             }
-            self.quiet_plies = 0;
         }
-        if is_due_promotion(column, landing) {
-            column = column.promoted();
-            self.quiet_plies = 0;
+        let is_promotion = is_due_promotion(column, landing);
+        column = column.promoted_if(is_promotion);
+        self.swap(landing, Some(column));
+        self.owned[mover.index()] = (self.owned_by(mover) - from.into()) | landing.into();
+        self.officers = self.officers - from.into();
+        self.officers.set(landing, column.commander().is_officer);
+        let is_quiet = !(played.is_capture() | is_promotion);
+        self.quiet_plies = self.quiet_plies.saturating_add(1) * u16::from(is_quiet);
+        self.mover = !mover;
+    }
+
+    /// The board after the first `hops` of a legal move, for showing a capture jump by jump.
+    #[must_use]
+    pub fn during(&self, played: Move, hops: usize) -> Self {
+        let jumps = played.hops().take(hops).map(|hop| hop.direction);
+        match hops {
+            0 => *self,
+            _ if hops >= played.jumps() as usize => self.after(played),
+            _ => Self {
+                mover: self.mover,
+                ..self.after(jumps.fold(Move::capture_from(played.from()), Move::then_jump))
+            },
         }
-        self.put(landing, Some(column));
-        self.mover = !self.mover;
     }
 
     /// Whether a legal move makes an officer of its commander.
@@ -178,19 +193,26 @@ impl Position {
 
     #[inline]
     pub(crate) fn put(&mut self, square: Square, column: Option<Column>) {
-        let bits = |column: Option<Column>| u64::from(column.map_or(0, Column::bits));
-        let old = std::mem::replace(&mut self.columns[square.index()], column);
-        let change = bits(column).wrapping_sub(bits(old)).wrapping_mul(MULTIPLIERS[square.index()]);
-        self.board_hash = self.board_hash.wrapping_add(change);
+        self.swap(square, column);
         for colour in Colour::ALL {
             let is_owned = column.is_some_and(|column| column.owner() == colour);
             self.owned[colour.index()].set(square, is_owned);
         }
         self.officers.set(square, column.is_some_and(|column| column.commander().is_officer));
     }
+
+    /// Changes a column and the hash, but leaves the bitboards to the caller.
+    #[inline]
+    fn swap(&mut self, square: Square, column: Option<Column>) -> Option<Column> {
+        let bits = |column: Option<Column>| u64::from(column.map_or(0, Column::bits));
+        let old = std::mem::replace(&mut self.columns[square.index()], column);
+        let change = bits(column).wrapping_sub(bits(old)).wrapping_mul(MULTIPLIERS[square.index()]);
+        self.board_hash = self.board_hash.wrapping_add(change);
+        old
+    }
 }
 
 #[inline]
 fn is_due_promotion(column: Column, square: Square) -> bool {
-    !column.commander().is_officer && SquareSet::far_rank(column.owner()).contains(square)
+    !column.commander().is_officer & SquareSet::far_rank(column.owner()).contains(square)
 }

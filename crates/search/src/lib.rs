@@ -19,6 +19,7 @@ mod engine;
 mod evaluator;
 mod limits;
 mod seed;
+mod solver;
 mod tree;
 mod value;
 
@@ -28,13 +29,15 @@ pub use engine::{Analysis, Engine, Line};
 pub use evaluator::{DRAW_HORIZON, Evaluator, Scorer, draw_horizon};
 pub use limits::{Limits, Stop};
 pub use seed::{Rng, Seed};
+pub use solver::{Solution, solve};
 pub use tree::{Leaf, RootMove, Tree, TreeEngine, TreeSettings};
 pub use value::{Score, Value};
 
 #[doc(hidden)]
+#[inline]
 pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..64).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    static KNOBS: std::sync::LazyLock<[Option<f32>; 64]> = std::sync::LazyLock::new(|| {
+        std::array::from_fn(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap()))
     });
     KNOBS[index].unwrap_or(default)
 }

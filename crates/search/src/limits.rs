@@ -31,6 +31,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// After this time, no further iteration is begun.
     pub enough_time: Option<Duration>,
+    /// How many of the best moves get an exact score and a line. The best always does.
+    pub lines: usize,
     /// Ends the search from another thread.
     pub stop: Stop,
 }

@@ -101,3 +101,82 @@ pub(crate) fn judge(
     );
     (Verdict::new(gate, tally, best.0), Effort { leaves: choices * gate.simulations, time })
 }
+
+#[cfg(test)]
+mod tests {
+    use lasca_net::Weights;
+    use lasca_rules::{Colour, Outcome};
+    use lasca_search::Seed;
+    use rand::RngExt;
+
+    use super::*;
+
+    fn default_gate() -> GateConfig {
+        Config::from_toml("default", include_str!("../../../configs/default.toml")).unwrap().gate
+    }
+
+    /// The verdict on a candidate whose games have these outcomes.
+    fn verdict(config: &GateConfig, mut outcome: impl FnMut(Colour) -> Outcome) -> Verdict {
+        let mut tally = Tally::default();
+        while (tally.pairs() as usize) < config.max_pairs && test(config).decide(&tally).is_none() {
+            tally.add(outcome(Colour::White), outcome(Colour::Black));
+        }
+        Verdict::new(config, tally, Generation(0))
+    }
+
+    #[test]
+    fn draws_alone_never_promote() {
+        assert!(!verdict(&default_gate(), |_| Outcome::Draw).promoted);
+    }
+
+    /// `docs/benchmarking.md` gives the rates that this prints.
+    #[test]
+    fn the_gate_passes_better_candidates_and_stops_worse_ones() {
+        let (config, mut rng) = (default_gate(), Seed(1).rng());
+        for (elo, expected) in [(-50.0, 0.0..=1.0), (0.0, 45.0..=52.0), (50.0, 99.0..=100.0)] {
+            let score = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+            let mut game = |own: Colour| match rng.random::<f64>() - score {
+                luck if luck.abs() < 0.015 => Outcome::Draw,
+                luck => Outcome::Win(if luck < 0.0 { own } else { !own }),
+            };
+            let passed =
+                (0..10_000).filter(|_| verdict(&config, &mut game).promoted).count() as f64 / 100.0;
+            println!("{elo:+} Elo: {passed}% pass");
+            assert!(expected.contains(&passed), "{elo:+} Elo: {passed}% pass");
+        }
+    }
+
+    #[test]
+    fn gates_come_less_often_as_the_gains_shrink() {
+        let (config, mut schedule) =
+            (GateConfig { max_interval: 4, ..default_gate() }, GateSchedule::default());
+        let (clear, level) = (verdict(&config, Outcome::Win), verdict(&config, |_| Outcome::Draw));
+        let is_gated = |&generation: &u32| {
+            let is_due = schedule.is_due(Generation(generation));
+            if is_due {
+                schedule.record(
+                    &config,
+                    Generation(generation),
+                    if generation < 3 { &clear } else { &level },
+                );
+            }
+            is_due
+        };
+        assert_eq!((1..=14).filter(is_gated).collect::<Vec<_>>(), [1, 2, 3, 5, 9, 13]);
+    }
+
+    #[test]
+    fn a_network_does_not_displace_itself_and_gate_games_vary() {
+        let config = Config::for_tests(&["gate.max_pairs=30"]);
+        let [one, other] =
+            [1, 2].map(|seed| Network::new(&Weights::random(config.shape(), Seed(seed))));
+        let against_one = |candidate: &Network| {
+            judge(&config, (Generation(1), candidate), (Generation(0), &one), &Stop::default()).0
+        };
+        let itself = against_one(&one);
+        assert!(!itself.promoted && itself.score == 0.5);
+        assert!(
+            against_one(&other).tally.pair_counts.iter().filter(|&&count| count > 0).count() >= 3
+        );
+    }
+}

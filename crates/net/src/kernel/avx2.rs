@@ -104,8 +104,17 @@ fn transform(table: &[Block], update: &Update<'_>, sums: &mut [Block], activatio
 #[target_feature(enable = "avx2")]
 fn dot(a: &[Block], b: &[Block]) -> i32 {
     let mut sums = _mm256_setzero_si256();
-    for (&a, &b) in a.iter().zip(b) {
-        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(load(a), load(b)));
+    let mut add = |a: &[Block], b: &[Block]| {
+        for (&a, &b) in a.iter().zip(b) {
+            sums = _mm256_add_epi32(sums, _mm256_madd_epi16(load(a), load(b)));
+        }
+    };
+    // Spelling out the usual lengths lets each be unrolled.
+    match b.len() {
+        1 => add(&a[..1], b),
+        4 => add(&a[..4], b),
+        8 => add(&a[..8], b),
+        _ => add(a, b),
     }
     let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
     let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));

@@ -46,6 +46,13 @@ impl Position {
         format!("{played}{}", if self.promotes(played) { "*" } else { "" })
     }
 
+    /// Writes a legal move as Lasker did: the number of every square passed, such as `17-13-9`.
+    pub fn write_move_by_number(&self, played: Move) -> String {
+        let numbers: Vec<String> =
+            squares_passed(played).iter().map(|square| square.number().to_string()).collect();
+        format!("{}{}", numbers.join("-"), if self.promotes(played) { "*" } else { "" })
+    }
+
     /// Finds the legal move that `text` means. It may give every landing, every square passed, or
     /// the two ends alone, by name or by Lasker's number, with any usual separator and mark.
     ///

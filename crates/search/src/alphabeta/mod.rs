@@ -22,13 +22,11 @@ pub struct AlphaBetaSettings {
     /// Threads that search the same position and share the table. More than one makes the result
     /// vary from run to run.
     pub threads: usize,
-    /// How many of the best moves get an exact score and a line.
-    pub lines: usize,
 }
 
 impl Default for AlphaBetaSettings {
     fn default() -> Self {
-        Self { table_bytes: 4 << 20, threads: 1, lines: 1 }
+        Self { table_bytes: 4 << 20, threads: 1 }
     }
 }
 
@@ -51,7 +49,6 @@ impl AlphaBetaSettings {
 #[derive(Debug)]
 pub struct AlphaBeta<S> {
     rules: Rules,
-    lines: usize,
     table: Table,
     /// One for each thread.
     memories: Vec<Memory<S>>,
@@ -62,7 +59,6 @@ impl<S: Scorer + Clone> AlphaBeta<S> {
     pub fn new(rules: Rules, scorer: S, settings: AlphaBetaSettings) -> Self {
         Self {
             rules,
-            lines: settings.lines.max(1),
             table: Table::new(settings.table_bytes),
             memories: (0..settings.threads.max(1)).map(|_| Memory::new(scorer.clone())).collect(),
         }
@@ -93,8 +89,11 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
                 })
             };
             let helpers: Vec<_> = helpers.iter_mut().map(help).collect();
-            let mut analysis = Search::new(rules, table, main, limits, started)
-                .deepen(position, self.lines, progress);
+            let mut analysis = Search::new(rules, table, main, limits, started).deepen(
+                position,
+                limits.lines.max(1),
+                progress,
+            );
             until_told.stop.request();
             analysis.nodes += helpers
                 .into_iter()

@@ -13,23 +13,16 @@ const STRIDE: u64 = 64;
 pub struct TreeEngine<E> {
     tree: Tree,
     evaluator: E,
-    lines: usize,
 }
 
 impl<E: Evaluator> TreeEngine<E> {
-    /// An engine that reports one line.
+    /// An engine that knows nothing yet.
     pub fn new(rules: Rules, evaluator: E, settings: TreeSettings) -> Self {
-        Self { tree: Tree::new(rules, settings, Position::start()), evaluator, lines: 1 }
+        Self { tree: Tree::new(rules, settings, Position::start()), evaluator }
     }
 
-    /// Reports this many of the best lines.
-    #[must_use]
-    pub fn with_lines(self, lines: usize) -> Self {
-        Self { lines: lines.max(1), ..self }
-    }
-
-    fn analysis(&self) -> Analysis {
-        let mut lines = self.tree.lines(self.lines);
+    fn analysis(&self, limits: &Limits) -> Analysis {
+        let mut lines = self.tree.lines(limits.lines.max(1));
         if lines.is_empty() {
             // A drawn root is never expanded, but a runner with another draw rule still wants a move.
             let legal = self.tree.position().legal_moves(self.tree.rules.variant);
@@ -58,11 +51,11 @@ impl<E: Evaluator + Send> Engine for TreeEngine<E> {
             self.tree.search(&mut self.evaluator, budget);
             let leaves = self.tree.leaves();
             if leaves < budget || leaves >= most || limits.is_time_up(started) {
-                return self.analysis();
+                return self.analysis(limits);
             }
             if leaves >= next_report {
                 next_report += next_report / 2;
-                let analysis = self.analysis();
+                let analysis = self.analysis(limits);
                 if limits.has_had_enough(started, analysis.depth) {
                     return analysis;
                 }

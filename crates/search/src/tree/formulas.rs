@@ -11,15 +11,14 @@ const FIRST_PLAY_REDUCTION: f32 = 0.1;
 pub(super) fn puct(parent: &Node, children: &[Node], exploration: f32) -> usize {
     let scale = exploration * (parent.visits as f32).sqrt();
     let untried = parent.value.get() - FIRST_PLAY_REDUCTION;
-    let mut best = (0, f32::NEG_INFINITY);
-    for (index, child) in children.iter().enumerate() {
-        let q = if child.visits == 0 { untried } else { child.q() };
-        let score = q + scale * child.prior / (1 + child.visits) as f32;
-        if score > best.1 && !child.is_refuted() {
-            best = (index, score);
-        }
-    }
-    best.0
+    // The scores are made positive, so that their bits sort as they do, and the index goes in the
+    // lowest. That finds the best with no branch to mispredict.
+    let rank = |(index, child): (usize, &Node)| {
+        let q = child.q() + untried * child.is_untried();
+        let score = 2.0 + q + scale * child.prior / (child.visits as f32 + 1.0);
+        (u64::from(score.to_bits()) * u64::from(!child.is_refuted())) << 16 | index as u64
+    };
+    children.iter().enumerate().map(rank).fold(0, u64::max) as u16 as usize
 }
 
 /// A node's value: the mean over its visits, mixed with the value of its best move.
@@ -30,13 +29,12 @@ pub(super) fn backup(estimate: Option<Value>, children: &[Node], minimax: f32) -
     let (mut sum, mut weight) = estimate.map_or((0.0, 0.0), |value| (value.get(), 1.0));
     let (mut best, mut untried) = (-1.0_f32, 0.0);
     for child in children {
-        if child.visits == 0 {
-            untried += child.prior;
-        } else if !child.is_refuted() {
-            best = if child.q() > best { child.q() } else { best };
-            sum += child.q() * child.visits as f32;
-            weight += child.visits as f32;
-        }
+        let q = child.q() - 2.0 * child.is_untried();
+        let visits = (child.visits * u32::from(!child.is_refuted())) as f32;
+        best = if q > best { q } else { best };
+        untried += child.prior * child.is_untried();
+        sum += q * visits;
+        weight += visits;
     }
     // While moves are untried, one of them may yet live up to the estimate.
     best += untried * estimate.map_or(0.0, |value| (value.get() - best).max(0.0));
@@ -86,7 +84,9 @@ mod tests {
     use super::*;
 
     fn child(prior: f32, visits: u32, q: f32) -> Node {
-        Node { visits, value: Value::of_mover(-q), ..Node::new(None, prior) }
+        let mut node = Node::new(None, prior);
+        (node.visits, node.value) = (visits, Value::of_mover(-q));
+        node
     }
 
     fn proved(proof: Proof) -> Node {

@@ -56,8 +56,13 @@ pub struct Tree {
     rules: Rules,
     settings: TreeSettings,
     nodes: Vec<Node>,
+    /// The position of each node that has children.
+    positions: Vec<Position>,
+    root_position: Position,
     /// The descent in progress. It always starts with the root.
-    path: Vec<(usize, Position)>,
+    path: Vec<usize>,
+    /// The position of the childless node that the descent has reached, and its moves.
+    leaf: Position,
     leaf_moves: Vec<Move>,
     priors: Vec<f32>,
     leaves: u64,
@@ -66,12 +71,23 @@ pub struct Tree {
 impl Tree {
     /// A tree with only a root.
     pub fn new(rules: Rules, settings: TreeSettings, root: Position) -> Self {
-        let (nodes, path) = (vec![Node::new(None, 1.0)], vec![(0, root)]);
-        Self { rules, settings, nodes, path, leaf_moves: Vec::new(), priors: Vec::new(), leaves: 0 }
+        Self {
+            rules,
+            settings,
+            nodes: vec![Node::new(None, 1.0)],
+            positions: Vec::new(),
+            root_position: root,
+            path: vec![0],
+            leaf: root,
+            leaf_moves: Vec::new(),
+            priors: Vec::new(),
+            leaves: 0,
+        }
     }
 
     /// Drops every node and starts again from `root`.
     pub fn reset(&mut self, root: Position) {
+        self.positions.clear();
         self.nodes.clear();
         self.nodes.push(Node::new(None, 1.0));
         self.set_root(0, root);
@@ -79,7 +95,7 @@ impl Tree {
 
     /// The position being searched.
     pub fn position(&self) -> &Position {
-        &self.path[0].1
+        &self.root_position
     }
 
     /// The leaves reached since the root last changed, whether evaluated or decided by the rules.
@@ -88,54 +104,35 @@ impl Tree {
     }
 
     /// Descends to the next leaf, for [`Self::expand`]. Returns `None` once [`Self::leaves`] has
-    /// reached `budget`, the root is proved, or the tree is full. A capture that is being followed
-    /// is finished first, so a search can run a little over its budget.
+    /// reached `budget`, the root is proved, or the tree is full. A choice of captures that is
+    /// being followed is finished first, so a search can run a little over its budget.
     pub fn next_leaf(&mut self, budget: u64) -> Option<Leaf<'_>> {
         loop {
-            let (id, position) = self.path.last().expect("the root stays on the path");
-            let (id, node) = (*id, &self.nodes[*id]);
+            let root = self.root();
             let is_spent =
-                self.leaves >= budget && self.path.len() == 1 && self.next_capture(node).is_none();
-            if is_spent
-                || size_of_val(&*self.nodes) >= self.settings.tree_bytes
-                || self.root().proof.is_some()
-            {
+                self.leaves >= budget && self.path.len() == 1 && self.next_capture(root).is_none();
+            if is_spent || root.proof.is_some() || self.bytes() >= self.settings.tree_bytes {
                 self.path.truncate(1);
                 return None;
             }
-            if node.proof.is_some() || self.path.len() > MAX_DEPTH {
-                self.back_up();
-            } else if node.child_count > 0 {
-                let child = self.select(node);
-                let next = position.after(self.nodes[child].played.expect("a child has a move"));
-                self.path.push((child, next));
-            } else {
-                self.leaf_moves.clear();
-                position.for_each_move(self.rules.variant, |legal| self.leaf_moves.push(legal));
-                match self.leaf_moves.len() {
-                    0 => self.nodes[id].prove(Proof::Loss(0)),
-                    _ if self.rules.plies_to_draw(position) == 0 => {
-                        self.nodes[id].prove(Proof::Draw)
-                    }
-                    1 => self.add_children(id, &[1.0]),
-                    _ => break,
-                }
+            if self.descend() {
+                return Some(Leaf { position: &self.leaf, moves: &self.leaf_moves });
             }
+            self.back_up();
         }
-        Some(Leaf { position: &self.path[self.path.len() - 1].1, moves: &self.leaf_moves })
     }
 
-    /// Takes the evaluation of the leaf that [`Self::next_leaf`] has just handed out.
+    /// Takes the evaluation of the leaf that [`Self::next_leaf`] has just handed out: `evaluate`
+    /// returns its value and writes a logit for each of its moves.
     pub fn expand(&mut self, evaluate: impl FnOnce(Leaf<'_>, &mut [f32]) -> Value) {
-        let (id, position) = &self.path[self.path.len() - 1];
-        let (id, mut priors) = (*id, std::mem::take(&mut self.priors));
-        priors.resize(self.leaf_moves.len(), 0.0);
-        let value = evaluate(Leaf { position, moves: &self.leaf_moves }, &mut priors);
-        formulas::softmax(&mut priors);
-        self.add_children(id, &priors);
-        self.priors = priors;
+        let id = self.last();
+        self.priors.resize(self.leaf_moves.len(), 0.0);
+        let value =
+            evaluate(Leaf { position: &self.leaf, moves: &self.leaf_moves }, &mut self.priors);
+        formulas::softmax(&mut self.priors);
+        self.add_children(id, |priors, index| priors[index]);
         if !self.leaf_moves[0].is_capture() || crate::knob(2, 1.0) == 0.0 {
-            (self.nodes[id].estimate, self.nodes[id].value) = (Some(value), value);
+            self.nodes[id].set_estimate(value);
             self.back_up();
         }
     }
@@ -149,60 +146,117 @@ impl Tree {
 
     #[inline]
     fn root(&self) -> &Node {
-        &self.nodes[self.path[0].0]
+        &self.nodes[self.path[0]]
+    }
+
+    #[inline]
+    fn last(&self) -> usize {
+        self.path[self.path.len() - 1]
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.positions)
     }
 
     fn set_root(&mut self, id: usize, position: Position) {
         self.path.clear();
-        self.path.push((id, position));
-        self.leaves = 0;
+        self.path.push(id);
+        (self.root_position, self.leaves) = (position, 0);
+    }
+
+    /// Extends the path to a node that needs evaluating (true) or has a value already (false).
+    #[inline]
+    fn descend(&mut self) -> bool {
+        let (mut id, mut parent) = (self.last(), None);
+        loop {
+            let node = &self.nodes[id];
+            if node.proof.is_some() || self.path.len() > MAX_DEPTH {
+                return false;
+            }
+            if node.child_count == 0 {
+                self.leaf =
+                    parent.map_or(self.root_position, |parent: usize| self.positions[parent]);
+                if let Some(played) = node.played.filter(|_| parent.is_some()) {
+                    self.leaf.play(played);
+                }
+                self.leaf_moves.clear();
+                self.leaf.for_each_move(self.rules.variant, |legal| self.leaf_moves.push(legal));
+                match self.leaf_moves.len() {
+                    0 => self.nodes[id].prove(Proof::Loss(0)),
+                    _ if self.rules.plies_to_draw(&self.leaf) == 0 => {
+                        self.nodes[id].prove(Proof::Draw)
+                    }
+                    1 => self.add_children(id, |_, _| 1.0),
+                    n if self.leaf_moves[0].is_capture() && crate::knob(2, 1.0) == 2.0 => {
+                        self.add_children(id, |_, _| 1.0 / n as f32)
+                    }
+                    _ => return true,
+                }
+            } else {
+                (id, parent) = (self.select(node), Some(node.position as usize));
+                self.path.push(id);
+            }
+        }
     }
 
     #[inline]
     fn select(&self, node: &Node) -> usize {
-        self.next_capture(node).unwrap_or_else(|| {
-            node.children().start
-                + formulas::puct(node, &self.nodes[node.children()], self.settings.exploration)
-        })
+        let children = node.children();
+        if children.len() == 1 {
+            return children.start;
+        }
+        let by_puct = || {
+            children.start + formulas::puct(node, &self.nodes[children], self.settings.exploration)
+        };
+        self.next_capture(node).unwrap_or_else(by_puct)
     }
 
     /// A child that must be visited before this node has a value: a forced move or a capture.
     #[inline]
     fn next_capture(&self, node: &Node) -> Option<usize> {
-        if node.estimate.is_some() || node.proof.is_some() {
+        if node.visits > 0 {
             return None;
         }
         node.children().find(|&child| self.nodes[child].visits == 0)
     }
 
+    /// Gives a node the leaf's position and moves.
     #[inline]
-    fn add_children(&mut self, id: usize, priors: &[f32]) {
-        self.nodes[id].first_child = self.nodes.len() as u32;
-        self.nodes[id].child_count = priors.len() as u16;
-        let children = self.leaf_moves.iter().zip(priors);
-        self.nodes.extend(children.map(|(&played, &prior)| Node::new(Some(played), prior)));
+    fn add_children(&mut self, id: usize, prior: impl Fn(&[f32], usize) -> f32) {
+        let (position, first_child) = (self.positions.len() as u32, self.nodes.len() as u32);
+        let node = &mut self.nodes[id];
+        (node.position, node.first_child, node.child_count) =
+            (position, first_child, self.leaf_moves.len() as u16);
+        self.positions.push(self.leaf);
+        let child =
+            |(index, &played): (usize, &Move)| Node::new(Some(played), prior(&self.priors, index));
+        self.nodes.extend(self.leaf_moves.iter().enumerate().map(child));
     }
 
     /// Carries the last node's value up the path, as far as a capture with more to try.
     #[inline]
     fn back_up(&mut self) {
         self.leaves += 1;
-        let mut child = self.path[self.path.len() - 1].0;
+        let mut child = self.last();
         self.nodes[child].visits += 1;
         while self.path.len() > 1 {
             self.path.pop();
-            let id = self.path[self.path.len() - 1].0;
-            let mut node = self.nodes[id];
-            let children = &self.nodes[node.children()];
+            let id = self.last();
+            let (node, children) = (&self.nodes[id], &self.nodes[self.nodes[id].children()]);
             match self.nodes[child].proof.and_then(|_| formulas::proof(children)) {
-                Some(proof) => node.prove(proof),
-                None if self.next_capture(&node).is_some() => return,
+                Some(proof) => self.nodes[id].prove(proof),
+                None if children.len() == 1 => {
+                    self.nodes[id].value = children[0].value.for_opponent()
+                }
+                None if self.next_capture(node).is_some() => return,
                 None => {
-                    node.value = formulas::backup(node.estimate, children, self.settings.minimax)
+                    self.nodes[id].value =
+                        formulas::backup(node.estimate(), children, self.settings.minimax)
                 }
             }
-            node.visits += 1;
-            (self.nodes[id], child) = (node, id);
+            self.nodes[id].visits += 1;
+            child = id;
         }
     }
 }

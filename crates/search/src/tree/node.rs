@@ -12,17 +12,20 @@ pub(super) enum Proof {
     Draw,
 }
 
-/// A position in the tree. The position itself is not kept; a descent plays the moves again.
+/// A move and what is known about the position after it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     /// The move that leads here. Only a root has none.
     pub played: Option<Move>,
     /// That move's share of the parent's policy.
     pub prior: f32,
-    /// The evaluator's opinion. A capture has none: it is judged by what follows.
-    pub estimate: Option<Value>,
+    /// The evaluator's opinion, or NaN at a forced move or a capture: see [`Self::estimate`].
+    estimate: Value,
+    /// A draw until the first visit.
     pub value: Value,
     pub visits: u32,
+    /// Where the tree keeps the position, once the node has children.
+    pub position: u32,
     pub first_child: u32,
     pub child_count: u16,
     pub proof: Option<Proof>,
@@ -31,16 +34,35 @@ pub(super) struct Node {
 impl Node {
     #[inline]
     pub(super) const fn new(played: Option<Move>, prior: f32) -> Self {
+        let estimate = Value::of_mover(f32::NAN);
         Self {
             played,
             prior,
-            estimate: None,
+            estimate,
             value: Value::DRAW,
             visits: 0,
+            position: 0,
             first_child: 0,
             child_count: 0,
             proof: None,
         }
+    }
+
+    /// The evaluator's opinion. A forced move or a capture has none: it is judged by what follows.
+    #[inline]
+    pub(super) fn estimate(&self) -> Option<Value> {
+        (!self.estimate.get().is_nan()).then_some(self.estimate)
+    }
+
+    #[inline]
+    pub(super) fn set_estimate(&mut self, value: Value) {
+        (self.estimate, self.value) = (value, value);
+    }
+
+    /// 1 before the first visit and 0 after it, to multiply by in place of a branch.
+    #[inline]
+    pub(super) fn is_untried(&self) -> f32 {
+        f32::from_bits(1.0_f32.to_bits() * u32::from(self.visits == 0))
     }
 
     #[inline]

@@ -77,8 +77,7 @@ impl Tree {
 
     /// Makes `target` the root, keeping what is known below it if it lies a few choices ahead.
     pub(super) fn move_to(&mut self, target: &Position) {
-        let (root, position) = self.path[0];
-        self.keep_subtree(self.find(root, &position, target, 2), *target);
+        self.keep_subtree(self.find(self.path[0], self.position(), target, 2), *target);
     }
 
     /// The best `count` lines, best first.
@@ -100,7 +99,7 @@ impl Tree {
 
     /// Nodes above the root stay in memory, so the tree is emptied once it is half full.
     fn keep_subtree(&mut self, id: Option<usize>, position: Position) {
-        match id.filter(|_| size_of_val(&*self.nodes) < self.settings.tree_bytes / 2) {
+        match id.filter(|_| self.bytes() < self.settings.tree_bytes / 2) {
             Some(id) => self.set_root(id, position),
             None => self.reset(position),
         }

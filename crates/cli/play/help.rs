@@ -1,0 +1,45 @@
+use lasca_rules::{Rules, Variant};
+
+/// What only the full screen offers.
+pub(super) const SCREEN: &str = "\
+ON THE BOARD
+Click a column, or reach it with the arrow keys or Tab and press Enter. Then
+choose each landing (+) in turn. Esc lets go. Point at a column to see its
+whole stack. PgUp and PgDn step through the game; Home and End go to its ends.
+";
+
+/// The rules in force, and the commands.
+pub(super) fn text(rules: Rules) -> String {
+    let again = match rules.variant {
+        Variant::Classic => "A move never jumps the same column twice.",
+        Variant::Rejump => "A column is jumped again while its new commander is an enemy.",
+    };
+    let draw = match rules.draw_plies {
+        0 => "There is no draw.".to_owned(),
+        plies => format!("{plies} plies without a capture or a promotion are a draw."),
+    };
+    format!(
+        "\
+THE RULES ({variant})
+A column is a stack of counters, written from the top down: w and b are
+soldiers, W and B officers. Its top counter, the commander, decides who owns it
+and how it moves. A soldier steps diagonally forward, an officer any way.
+To capture, jump an enemy column to the empty square behind. Only its commander
+is taken, and goes under your column; what is left may now be yours.
+Capturing is compulsory and goes on while it can, but any capture may be chosen.
+{again}
+A soldier that reaches the far rank becomes an officer, which ends the move.
+With no legal move you lose. {draw}
+
+AT THE PROMPT
+c3-d4  d2xb4xd6  9-13   a move          hint (h)   a good move
+undo (u)  redo (r)      step back, on   moves (m)  the legal moves
+first  last             the game's ends eval       show who is ahead
+resign  new             end, start anew lines      show the best lines
+level easy|medium|hard|max              review     find the mistakes
+go       let the engine take this side  flip       turn the board
+save [FILE]             write a record  numbers    Lasker's square numbers
+quit (q)                save and leave  position   the position as text",
+        variant = rules.variant,
+    )
+}

@@ -1,0 +1,53 @@
+//! The game on a full screen.
+
+mod board;
+mod geometry;
+mod input;
+mod panel;
+mod state;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::time::{Duration, Instant};
+use std::{env, io};
+
+use anyhow::Result;
+use lasca_search::Stop;
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::execute;
+
+use super::session::Session;
+use state::Screen;
+
+/// The longest wait for input before looking at the engine and the clock again.
+const FRAME: Duration = Duration::from_millis(30);
+
+pub(super) fn run(session: &mut Session) -> Result<()> {
+    let interrupted = Stop::default();
+    let on_signal = interrupted.clone();
+    ctrlc::set_handler(move || on_signal.request())?;
+    let _restore = Restore;
+    let mut terminal = ratatui::try_init()?;
+    execute!(io::stdout(), EnableMouseCapture)?;
+    let mut screen =
+        Screen::new(session, env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
+    while !screen.is_done && !interrupted.is_requested() {
+        screen.tick(Instant::now());
+        terminal.draw(|frame| view::draw(&mut screen, frame))?;
+        if event::poll(FRAME)? {
+            screen.handle(&event::read()?);
+        }
+    }
+    Ok(())
+}
+
+/// Gives the terminal back, however the game ends.
+struct Restore;
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = ratatui::try_restore();
+    }
+}

@@ -1,0 +1,194 @@
+//! Which metrics are drawn, and how.
+
+use anyhow::Result;
+use lasca_train::Metrics;
+
+use super::chart::{self, GREY, Mark, Point, Series};
+use super::{Group, History};
+use crate::seeds::Spread;
+
+/// A line with more points than this is averaged down, which also takes out its jitter.
+const MAX_LINE_POINTS: usize = 60;
+const MAX_DOTS: usize = 400;
+
+pub(super) struct Figure {
+    pub title: &'static str,
+    pub caption: &'static str,
+    pub svg: Option<String>,
+}
+
+type Reading = fn(&Metrics) -> Option<f64>;
+
+pub(super) fn all(groups: &[Group<'_>]) -> Result<Vec<Figure>> {
+    use Mark::{Dashed, Dots, Dotted, Rings, Solid};
+    let each = |readings: &[(Mark, Reading)]| for_each_run(groups, readings);
+    let mut gates = each(&[(Dots, |m| gate_score(m, true)), (Rings, |m| gate_score(m, false))]);
+    let last_gate =
+        gates.iter().flat_map(|series| &series.points).map(|point| point.0).reduce(f64::max);
+    gates.extend(last_gate.map(|last| Series {
+        mark: Dashed,
+        colour: GREY,
+        points: vec![(0.0, 50.0), (last, 50.0)],
+    }));
+    let figures = [
+        (
+            "Rating",
+            "The best network on the fixed ladder, where random play is 0. The band is the 95% interval; for several seeds, the line is their mean and the band their range.",
+            "Elo",
+            groups.iter().flat_map(rating).collect(),
+        ),
+        (
+            "Gate verdicts",
+            "Each candidate's score against the best. Filled: promoted. Hollow: rejected.",
+            "% of points",
+            gates,
+        ),
+        (
+            "Value loss",
+            "Solid: training games. Dashed: held-out games. A widening gap means memorising.",
+            "nats",
+            each(&[
+                (Solid, |m| Some(m.training_loss?.value.into())),
+                (Dashed, |m| Some(m.held_out_loss?.value.into())),
+            ]),
+        ),
+        (
+            "Policy loss",
+            "Solid: training games. Dashed: held-out games.",
+            "nats",
+            each(&[
+                (Solid, |m| Some(m.training_loss?.policy.into())),
+                (Dashed, |m| Some(m.held_out_loss?.policy.into())),
+            ]),
+        ),
+        (
+            "Game length",
+            "The mean over self-play games.",
+            "plies",
+            each(&[(Solid, |m| Some(m.selfplay.mean_plies))]),
+        ),
+        (
+            "Results by colour",
+            "Solid: White wins. Dashed: Black wins. Dotted: draws.",
+            "% of games",
+            each(&[
+                (Solid, |m| percent(m, m.selfplay.white_wins)),
+                (Dashed, |m| percent(m, m.selfplay.black_wins)),
+                (Dotted, |m| percent(m, m.selfplay.draws)),
+            ]),
+        ),
+        (
+            "Throughput",
+            "Self-play games for each second of the run, with all other work included.",
+            "games/s",
+            each(&[(Solid, |m| Some(m.selfplay.games as f64 / m.stage_seconds.wall))]),
+        ),
+    ];
+    figures
+        .into_iter()
+        .map(|(title, caption, unit, series)| {
+            Ok(Figure { title, caption, svg: chart::draw(&series, unit)? })
+        })
+        .collect()
+}
+
+fn gate_score(metrics: &Metrics, promoted: bool) -> Option<f64> {
+    metrics.gate.filter(|verdict| verdict.promoted == promoted).map(|verdict| 100.0 * verdict.score)
+}
+
+fn percent(metrics: &Metrics, count: u64) -> Option<f64> {
+    Some(100.0 * count as f64 / metrics.selfplay.games as f64)
+}
+
+fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, Reading)]) -> Vec<Series> {
+    let mut all = Vec::new();
+    for Group { runs, colour } in groups {
+        for (run, &(mark, reading)) in
+            runs.iter().flat_map(|run| readings.iter().map(move |reading| (run, reading)))
+        {
+            let points = points(run, reading);
+            let points = match mark {
+                Mark::Dots | Mark::Rings => {
+                    points.iter().copied().step_by(points.len().div_ceil(MAX_DOTS).max(1)).collect()
+                }
+                _ => averaged(&points),
+            };
+            all.push(Series { mark, colour: *colour, points });
+        }
+    }
+    all
+}
+
+fn points(run: &History, reading: Reading) -> Vec<Point> {
+    let point = |metrics: &Metrics| {
+        Some((metrics.seconds / 60.0, reading(metrics).filter(|figure| figure.is_finite())?))
+    };
+    run.metrics.iter().filter_map(point).collect()
+}
+
+fn averaged(points: &[Point]) -> Vec<Point> {
+    let mean = |chunk: &[Point]| {
+        let (x, y) = chunk.iter().fold((0.0, 0.0), |sum, point| (sum.0 + point.0, sum.1 + point.1));
+        (x / chunk.len() as f64, y / chunk.len() as f64)
+    };
+    points.chunks(points.len().div_ceil(MAX_LINE_POINTS).max(1)).map(mean).collect()
+}
+
+fn rating(group: &Group<'_>) -> Vec<Series> {
+    let series = |mark: Mark, points: Vec<Point>| Series { mark, colour: group.colour, points };
+    let band = |low: Vec<Point>, high: Vec<Point>| {
+        series(Mark::Band, low.into_iter().chain(high.into_iter().rev()).collect())
+    };
+    let mut curves: Vec<Vec<Point>> =
+        group.runs.iter().map(|run| averaged(&points(run, |m| Some(m.rating?.elo)))).collect();
+    if let [run] = group.runs[..] {
+        let low = averaged(&points(run, |m| Some(m.rating?.elo_low)));
+        let high = averaged(&points(run, |m| Some(m.rating?.elo_high)));
+        return vec![band(low, high), series(Mark::Solid, curves.remove(0))];
+    }
+    let mut times: Vec<f64> = curves.iter().flatten().map(|point| point.0).collect();
+    times.sort_by(f64::total_cmp);
+    let across_seeds = |&time: &f64| {
+        Some((
+            time,
+            Spread::of(
+                curves.iter().map(|curve| interpolate(curve, time)).collect::<Option<Vec<_>>>()?,
+            ),
+        ))
+    };
+    let spreads: Vec<(f64, Spread)> = times.iter().filter_map(across_seeds).collect();
+    let along = |part: fn(&Spread) -> f64| {
+        spreads.iter().map(|(time, spread)| (*time, part(spread))).collect()
+    };
+    let mut all = vec![
+        band(along(|spread| spread.least), along(|spread| spread.most)),
+        series(Mark::Solid, along(|spread| spread.mean)),
+    ];
+    all.extend(curves.into_iter().map(|curve| series(Mark::Dotted, curve)));
+    all
+}
+
+/// A curve's height at a time within its span.
+fn interpolate(curve: &[Point], time: f64) -> Option<f64> {
+    let [before, after] =
+        *curve.array_windows().find(|[before, after]| before.0 <= time && time <= after.0)?;
+    Some(
+        before.1
+            + (after.1 - before.1) * (time - before.0)
+                / (after.0 - before.0).max(f64::MIN_POSITIVE),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_curve_is_interpolated_but_never_extended() {
+        let curve = [(1.0, 100.0), (3.0, 200.0)];
+        assert_eq!(
+            [0.5, 1.0, 2.5, 3.5].map(|time| interpolate(&curve, time)),
+            [None, Some(100.0), Some(175.0), None]
+        );
+    }
+}

@@ -1,0 +1,57 @@
+use std::time::Duration;
+
+use anyhow::Result;
+use lasca_rules::{Outcome, Position};
+use lasca_search::{Limits, solve};
+
+use crate::notation::Naming;
+use crate::options::{RulesArgs, milliseconds};
+use crate::output::{self, say};
+
+/// Prove a forced win, loss or draw for the side to move, or say that it is unknown
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  lasca solve --position 'c3W e3w c5b e7b w 0'")]
+pub(crate) struct Args {
+    /// The problem
+    #[arg(long, value_name = "P")]
+    position: Position,
+    /// Milliseconds to look for a proof
+    #[arg(long, value_name = "MS", default_value = "5000", value_parser = milliseconds)]
+    movetime: Duration,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let (position, mover) = (&args.position, args.position.mover());
+    let solution = solve(args.rules.resolve([])?, position, &Limits::time(args.movetime));
+    let (result, line) = match &solution {
+        None => ("unknown", None),
+        Some(solution) if solution.outcome == Outcome::Draw => ("draw", None),
+        Some(solution) => (
+            if solution.outcome == Outcome::Win(mover) { "win" } else { "loss" },
+            Some(&solution.line),
+        ),
+    };
+    if args.json {
+        let moves: Vec<String> = line.into_iter().flatten().map(ToString::to_string).collect();
+        return Ok(output::json(
+            &serde_json::json!({ "result": result, "plies": line.map(Vec::len), "line": moves }),
+        )?);
+    }
+    match line {
+        Some(line) => say!(
+            "{result} for {mover} in {} plies: {}",
+            line.len(),
+            Naming::Algebraic.sequence(position, line)
+        )?,
+        None if solution.is_some() => say!("draw: neither side can force a win")?,
+        None => {
+            say!("unknown: no proof in {} ms; --movetime allows longer", args.movetime.as_millis())?
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,219 @@
+//! The searches, held to a brute-force one.
+
+use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules, Variant};
+use lasca_search::{
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Score, Scorer, Seed, Tree,
+    TreeEngine, TreeSettings, Value, solve,
+};
+use rand::seq::IndexedRandom;
+
+/// The classical value with an even policy. It checks that it is only asked about choices.
+struct Plain;
+
+impl Evaluator for Plain {
+    fn evaluate(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> Value {
+        assert!(moves.len() > 1, "asked about a forced move in {position}");
+        logits.fill(0.0);
+        Classical.score(position, 0).into()
+    }
+}
+
+fn engines(rules: Rules) -> [Box<dyn Engine>; 2] {
+    [
+        Box::new(AlphaBeta::new(rules, Classical, AlphaBetaSettings::default())),
+        Box::new(TreeEngine::new(rules, Plain, TreeSettings::default())),
+    ]
+}
+
+fn position(text: &str) -> Position {
+    text.parse().unwrap()
+}
+
+/// The winner and the plies to the end with best play, if that is within `depth`.
+fn brute_force(position: &Position, depth: u32) -> Option<(Colour, u32)> {
+    let (mover, moves) = (position.mover(), position.legal_moves(Variant::Classic));
+    match Rules::default().outcome(position) {
+        Some(Outcome::Win(winner)) => return Some((winner, 0)),
+        None if depth > 0 => {}
+        _ => return None,
+    }
+    let results: Vec<_> =
+        moves.iter().map(|&legal| brute_force(&position.after(legal), depth - 1)).collect();
+    let quickest_win = results
+        .iter()
+        .flatten()
+        .filter(|(winner, _)| *winner == mover)
+        .min_by_key(|(_, plies)| plies)
+        .copied();
+    let longest_loss = || {
+        results
+            .iter()
+            .copied()
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max_by_key(|&(_, plies)| plies)
+    };
+    quickest_win.or_else(longest_loss).map(|(winner, plies)| (winner, plies + 1))
+}
+
+/// Positions from near the end of random games, each with its winner and the plies that takes.
+fn decided_positions() -> Vec<(Position, Colour, u32)> {
+    let (mut rng, mut found) = (Seed(1).rng(), Vec::new());
+    for _ in 0..60 {
+        let mut game = Game::new(Rules::default(), Position::start());
+        while let Some(&played) = game.legal_moves().choose(&mut rng) {
+            game.play(played);
+        }
+        for (position, _) in game.plies().skip(game.moves().len().saturating_sub(8)) {
+            found
+                .extend(brute_force(&position, 5).map(|(winner, plies)| (position, winner, plies)));
+        }
+    }
+    assert!(
+        Colour::ALL.iter().all(|colour| found
+            .iter()
+            .filter(|(_, winner, _)| winner == colour)
+            .count()
+            > 30)
+    );
+    found
+}
+
+#[test]
+fn both_searches_prove_wins_and_losses_for_both_colours() {
+    for mut engine in engines(Rules::default()) {
+        for (position, winner, plies) in decided_positions() {
+            let score =
+                engine.think(&position, &Limits::nodes(200_000), &mut |_| {}).lines[0].score;
+            assert_eq!(score > Score::DRAW, winner == position.mover(), "{position}");
+            assert!(
+                score.plies_to_end().is_some_and(|found| found >= plies),
+                "{position}: {score:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_solver_finds_the_quickest_win_and_its_line_ends_the_game() {
+    for (position, winner, plies) in decided_positions() {
+        let solution = solve(Rules::default(), &position, &Limits::default()).unwrap();
+        assert_eq!(
+            (solution.outcome, solution.line.len() as u32),
+            (Outcome::Win(winner), plies),
+            "{position}"
+        );
+        let end = solution.line.iter().fold(position, |at, &played| at.after(played));
+        assert_eq!(Rules::default().outcome(&end), Some(Outcome::Win(winner)));
+    }
+}
+
+#[test]
+fn the_solver_proves_a_draw_and_otherwise_does_not_guess() {
+    let solved = |position: Position| {
+        solve(Rules::default(), &position, &Limits::nodes(50_000)).map(|solution| solution.outcome)
+    };
+    assert_eq!(
+        [position("a1W g7B w 56"), Position::start()].map(solved),
+        [Some(Outcome::Draw), None]
+    );
+}
+
+#[test]
+fn an_advantage_has_the_right_sign_for_both_colours() {
+    for (text, is_ahead) in [
+        ("a1WWW c1WWW g7b w", true),
+        ("a1WWW c1WWW g7b b", false),
+        ("g7BBB e7BBB a1w b", true),
+        ("g7BBB e7BBB a1w w", false),
+    ] {
+        for mut engine in engines(Rules::default()) {
+            let score =
+                engine.think(&position(text), &Limits::nodes(30), &mut |_| {}).lines[0].score;
+            assert_eq!(score > Score::DRAW, is_ahead, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_search_ends_where_positions_repeat_for_ever() {
+    for start in [position("a1W g7B"), position("a1WW g1W a7BB g7B")] {
+        for mut engine in engines(Rules { draw_plies: 0, ..Rules::default() }) {
+            assert!(
+                engine.think(&start, &Limits::nodes(100_000), &mut |_| {}).best_move().is_some()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_draw_is_not_scored_as_a_win() {
+    for mut engine in engines(Rules::default()) {
+        assert_eq!(
+            engine
+                .think(&position("a1WWW c1WWW g7B w 59"), &Limits::nodes(1000), &mut |_| {})
+                .lines[0]
+                .score,
+            Score::DRAW
+        );
+    }
+}
+
+#[test]
+fn after_forgetting_an_engine_searches_like_a_new_one() {
+    for mut engine in engines(Rules::default()) {
+        let first = engine.think(&Position::start(), &Limits::nodes(3000), &mut |_| {});
+        assert_ne!(
+            engine.think(&Position::start(), &Limits::nodes(3000), &mut |_| {}),
+            first,
+            "work is kept between searches"
+        );
+        engine.forget();
+        assert_eq!(engine.think(&Position::start(), &Limits::nodes(3000), &mut |_| {}), first);
+    }
+}
+
+#[test]
+fn several_lines_start_differently_and_are_legal() {
+    let mut limits = Limits::nodes(20_000);
+    limits.lines = 4;
+    for mut engine in engines(Rules::default()) {
+        let lines = engine.think(&Position::start(), &limits, &mut |_| {}).lines;
+        assert_eq!(
+            lines.iter().map(|line| line.moves[0]).collect::<std::collections::HashSet<_>>().len(),
+            4
+        );
+        for line in lines {
+            line.moves.iter().fold(Position::start(), |at, played| {
+                assert!(at.legal_moves(Variant::Classic).contains(played));
+                at.after(*played)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_full_tree_stops_searching_and_is_freed_when_it_moves_on() {
+    let mut settings = TreeSettings::default();
+    settings.tree_bytes = 50_000;
+    let mut tree = Tree::new(Rules::default(), settings, Position::start());
+    for _ in 0..10 {
+        tree.search(&mut Plain, u64::MAX);
+        assert!((20..1000).contains(&tree.leaves()), "{} leaves", tree.leaves());
+        tree.advance(tree.best_move().unwrap());
+    }
+}
+
+#[test]
+fn noise_differs_from_search_to_search() {
+    let mut rng = Seed(1).rng();
+    let [first, second] = [(); 2].map(|()| {
+        let mut tree = Tree::new(Rules::default(), TreeSettings::default(), Position::start());
+        tree.search(&mut Plain, 1);
+        tree.add_noise(0.5, &mut rng);
+        tree.search(&mut Plain, 100);
+        tree.root_moves()
+    });
+    assert_ne!(first, second);
+    assert!((first.iter().map(|found| found.share).sum::<f32>() - 1.0).abs() < 1e-5);
+}

@@ -1,0 +1,48 @@
+use crate::scratch::{Scratch, assert_has};
+
+#[test]
+fn training_leaves_a_self_contained_report_and_tensorboard_events() {
+    let scratch = Scratch::new();
+    scratch.train("run", 4, "");
+    let page = scratch.read("run/report.html");
+    assert_eq!(page.matches("<svg").count(), 7);
+    assert!(!page.contains("src=") && !page.contains("href=") && !page.contains("NaN"));
+    let events = std::fs::read(scratch.path("run/tensorboard/events.out.tfevents.lasca")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&events).matches("value_loss/training").count(), 4);
+}
+
+#[test]
+fn a_run_with_no_generations_has_a_report() {
+    let scratch = Scratch::new();
+    scratch.train("run", 0, "");
+    assert_has(&scratch.read(scratch.output("report run").trim()), "Nothing to show yet");
+}
+
+#[test]
+fn runs_overlay_with_their_differences_and_seeds_are_grouped() {
+    let scratch = Scratch::new();
+    for (run, flags) in
+        [("a", "--seed 1"), ("b", "--seed 1 --set learner.reuse=1.5"), ("c", "--seed 2")]
+    {
+        scratch.train(run, 2, flags);
+    }
+    scratch.output("report a b c --output all.html");
+    let page = scratch.read("all.html");
+    assert_has(&page, "a, c differ only by seed");
+    assert_has(&page, "<code>learner.reuse</code>");
+    assert!(!page.contains("learner.batch"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_runs_name_stays_text_in_the_report_and_in_printed_commands() {
+    let (scratch, name) = (Scratch::new(), "<script>\"it's $(me)");
+    let quoted = shlex::try_quote(name).unwrap();
+    let said =
+        scratch.output(&format!("train --run {quoted} --generations 1 {}", crate::scratch::TINY));
+    let page = scratch.read(&format!("{name}/report.html"));
+    assert!(!page.contains("<script"));
+    assert_has(&page, "&#60;script&#62;&#34;it&#39;s $(me)");
+    let printed = said.lines().find_map(|line| line.split_once("lasca bench ")).unwrap().1;
+    assert_eq!(shlex::split(printed).unwrap(), [format!("./{name}")]);
+}
