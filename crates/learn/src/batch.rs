@@ -51,7 +51,7 @@ impl Batch {
         self.sizes.push((self.features.len(), moves.len()));
         self.policies.extend_from_slice(target.policy);
         // Both searches play captures out, so the value head spends nothing on those positions.
-        let weight = f32::from(!position.must_capture() || lasca_search::knob(2, 1.0) == 0.0);
+        let weight = f32::from(!position.must_capture());
         let (value, decisive) = (target.value.get(), 1.0 - target.draw);
         self.results.extend(
             [(decisive + value) / 2.0, target.draw, (decisive - value) / 2.0].map(|p| p * weight),

@@ -97,9 +97,6 @@ impl Features {
             for square in position.capturers(colour) {
                 self.push_if(true, CAPTURERS + 2 * square.seen_by(mover).index() as u32 + side);
             }
-            if lasca_search::knob(5, 0.0) > 0.0 {
-                self.push_if(true, MOBILITY + 12 * side + position.mobility(colour).min(11) as u32);
-            }
         }
     }
 

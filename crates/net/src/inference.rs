@@ -170,18 +170,6 @@ impl Scorer for Inference {
             (100.0 * (log_add_exp(win, half_draw) - log_add_exp(loss, half_draw))) as i32,
         )
     }
-
-    #[inline]
-    fn rate_moves(
-        &mut self,
-        position: &Position,
-        _ply: usize,
-        moves: &[Move],
-        logits: &mut [f32],
-    ) -> bool {
-        self.forward(position, moves, logits);
-        true
-    }
 }
 
 /// `ln(eᵃ + eᵇ)` to within 0.04, without the cost of either function.

@@ -13,11 +13,6 @@ pub trait Scorer {
     /// Estimates the position, which is `ply` plies below the root. Successive positions at a ply
     /// are alike, so a scorer can keep state per ply; its answer must not depend on that state.
     fn score(&mut self, position: &Position, ply: usize) -> Score;
-
-    /// Writes a logit for each move and returns true, or returns false if it has no opinion.
-    fn rate_moves(&mut self, _: &Position, _ply: usize, _: &[Move], _logits: &mut [f32]) -> bool {
-        false
-    }
 }
 
 /// A draw this many plies away, or more, is treated as out of sight.

@@ -32,12 +32,3 @@ pub use seed::{Rng, Seed};
 pub use solver::{Solution, solve};
 pub use tree::{Leaf, RootMove, Tree, TreeEngine, TreeSettings};
 pub use value::{Score, Value};
-
-#[doc(hidden)]
-#[inline]
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<[Option<f32>; 64]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap()))
-    });
-    KNOBS[index].unwrap_or(default)
-}

@@ -2,6 +2,7 @@
 //! The rating is only shown: it has no effect on what the run learns or promotes.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use lasca_arena::{Arena, Entrant, Meeting, Rating, balanced_openings, ratings};
 use lasca_net::{Inference, Network};
@@ -16,6 +17,8 @@ pub const RATED_NODES: u64 = 256;
 
 /// About how many alpha-beta nodes take as long as one leaf of self-play.
 const NODES_PER_LEAF: u64 = 5;
+/// About how many leaves take as long as finding a balanced opening.
+const LEAVES_PER_OPENING: u64 = 1000;
 
 /// A baseline with a known rating.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,11 +34,11 @@ pub struct Rung {
 /// tournament that measures them.
 pub const RUNGS: [Rung; 6] = [
     Rung { nodes: None, elo: 0.0 },
-    Rung { nodes: Some(16), elo: 500.0 },
-    Rung { nodes: Some(128), elo: 800.0 },
-    Rung { nodes: Some(512), elo: 1000.0 },
-    Rung { nodes: Some(2048), elo: 1200.0 },
-    Rung { nodes: Some(8192), elo: 1400.0 },
+    Rung { nodes: Some(1), elo: 900.0 },
+    Rung { nodes: Some(128), elo: 1225.0 },
+    Rung { nodes: Some(512), elo: 1540.0 },
+    Rung { nodes: Some(2048), elo: 1820.0 },
+    Rung { nodes: Some(8192), elo: 2045.0 },
 ];
 
 impl Rung {
@@ -65,11 +68,14 @@ pub(crate) fn rate(
 ) -> (Rating, Effort) {
     let (rules, seed) =
         (config.rules(), config.seed.for_purpose("ladder").nth(generation.0.into()));
+    let started = Instant::now();
     let openings = balanced_openings(rules, seed, config.ladder.pairs);
+    let mut effort =
+        Effort { leaves: openings.len() as u64 * LEAVES_PER_OPENING, time: started.elapsed() };
     let rated = searcher(rules, Inference::new(network.clone(), rules), RATED_NODES);
     let anchors: Vec<Option<f64>> = RUNGS.iter().map(|rung| Some(rung.elo)).chain([None]).collect();
     let mut rating = guess.unwrap_or(Rating { elo: RUNGS[1].elo, ..Rating::default() });
-    let (mut meetings, mut effort) = (Vec::new(), Effort::default());
+    let mut meetings = Vec::new();
     for half in openings.chunks(openings.len().div_ceil(2).max(1)) {
         let distance = |&rung: &usize| (RUNGS[rung].elo - rating.elo).abs() as u64;
         let rung = (0..RUNGS.len()).min_by_key(distance).expect("the ladder has rungs");

@@ -12,6 +12,8 @@ use crate::{Config, Generation};
 
 /// The producer id of the trainer's own pool.
 const OWN_POOL: u32 = 0;
+/// The share of games that are never resigned, so that the network still learns to finish them.
+const PLAYED_OUT: f64 = 0.2;
 
 /// A network playing itself under a config.
 #[derive(Clone, Copy, Debug)]
@@ -87,9 +89,10 @@ impl<'a> SelfPlay<'a> {
         let mut rng =
             self.config.seed.for_purpose("self-play").nth(OWN_POOL.into()).nth(number).rng();
         let opening_plies = rng.random_range(0..=settings.opening_plies);
-        let (mut plies, mut leaves) = (Vec::new(), 0);
+        let resign = if rng.random_bool(PLAYED_OUT) { 1.0 } else { settings.resign as f32 };
+        let (mut plies, mut leaves, mut outcome) = (Vec::new(), 0, None);
         tree.reset(Position::start());
-        while rules.outcome(tree.position()).is_none() && plies.len() < settings.max_plies {
+        while outcome.is_none() && plies.len() < settings.max_plies {
             if stop.is_requested() {
                 return None;
             }
@@ -101,10 +104,20 @@ impl<'a> SelfPlay<'a> {
                 _ => rng.random_range(0..legal.len() as u16),
             };
             leaves += tree.leaves();
+            let (mover, value) = (
+                tree.position().mover(),
+                search.as_ref().map_or(0.0, |search| search.value().get()),
+            );
             plies.push(StoredPly { played, search });
             tree.advance(legal[usize::from(played)]);
+            let resigned = (value.abs() > resign).then_some(Outcome::Win(if value > 0.0 {
+                mover
+            } else {
+                !mover
+            }));
+            outcome = rules.outcome(tree.position()).or(resigned);
         }
-        let outcome = rules.outcome(tree.position()).unwrap_or(Outcome::Draw);
+        let outcome = outcome.unwrap_or(Outcome::Draw);
         Some((StoredGame { plies, outcome }, Effort { leaves, time: started.elapsed() }))
     }
 
@@ -156,7 +169,8 @@ pub(crate) mod tests {
 
     #[test]
     fn a_game_has_the_result_on_its_board_or_is_drawn_at_the_cap() {
-        let shard = shard(&Config::for_tests(&["selfplay.max_plies=70"]), 0..40);
+        let shard =
+            shard(&Config::for_tests(&["selfplay.max_plies=70", "selfplay.resign=1"]), 0..40);
         let results: Vec<_> = shard
             .replay()
             .unwrap()

@@ -11,10 +11,13 @@ pub(super) struct History {
 }
 
 /// A move as history knows it: by side, commander's rank, square and first direction.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct MoveKind(u16);
 
 impl MoveKind {
+    /// Stands for the move before the root. No real move has it: it leaves the board from a1.
+    pub(super) const NONE: Self = Self(0);
+
     #[inline]
     pub(super) fn new(position: &Position, played: Move) -> Self {
         let is_officer = position.officers().contains(played.from());

@@ -2,6 +2,7 @@
 
 mod history;
 mod node;
+mod ordering;
 mod root;
 mod table;
 
@@ -45,7 +46,7 @@ impl AlphaBetaSettings {
 
 /// Principal variation search with a transposition table, over any [`Scorer`].
 ///
-/// Forced moves cost no depth, and captures are played out before a position is scored.
+/// Captures and forced moves cost no depth, and captures are played out before a position is scored.
 #[derive(Debug)]
 pub struct AlphaBeta<S> {
     rules: Rules,

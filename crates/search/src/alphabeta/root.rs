@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use lasca_rules::{Move, Position};
 
-use super::node::{Ply, Search};
+use super::node::{Ply, Search, reduction};
 use crate::{Analysis, Line, Score, Scorer};
 
 const MAX_DEPTH: i32 = 100;
+const ASPIRATION_MARGIN: i32 = 25;
 /// The longest line that is read back from the table.
 const MAX_LINE: usize = 60;
 
@@ -42,6 +43,8 @@ impl<S: Scorer> Search<'_, S> {
                 break;
             }
         }
+        // An unfinished iteration can leave new scores out of order with old ones.
+        ranked[..lines].sort_by_key(|&(_, score)| Reverse(score));
         self.analysis(position, &ranked[..lines], depth)
     }
 
@@ -57,42 +60,38 @@ impl<S: Scorer> Search<'_, S> {
         for index in 0..ranked.len() {
             let (played, expected) = ranked[index];
             let (next, ply) = (position.after(played), Ply::ROOT.after(position, played));
-            let score = if index < lines {
-                self.aspire(&next, ply, depth - 1, expected)
-            } else {
+            let mut guess = expected;
+            if index >= lines {
                 let alpha = ranked[lines - 1].1;
-                let reduction = self.reduction(depth, index, true);
-                let score = self.challenge(&next, ply, depth - 1, reduction, alpha, alpha + 1);
-                if score > alpha && !self.is_aborted {
-                    if lines == 1 {
-                        // It is the best so far, even if there is no time to find out by how much.
-                        ranked[index].1 = score;
-                        ranked[..=index].rotate_right(1);
-                        let exact = self.aspire(&next, ply, depth - 1, score);
-                        if self.is_aborted {
-                            return;
-                        }
-                        ranked[0].1 = exact;
-                        ranked[..2].sort_by_key(|&(_, score)| Reverse(score));
-                        continue;
-                    }
-                    self.aspire(&next, ply, depth - 1, score)
-                } else {
-                    -Score::INFINITE
+                guess = self.challenge(
+                    &next,
+                    ply,
+                    depth - 1,
+                    reduction(depth, index, true),
+                    alpha,
+                    alpha + 1,
+                );
+                if self.is_aborted {
+                    return;
                 }
-            };
-            if self.is_aborted {
+                if guess <= alpha {
+                    ranked[index].1 = -Score::INFINITE;
+                    continue;
+                }
+            }
+            let exact = self.aspire(&next, ply, depth - 1, guess);
+            if self.is_aborted && index < lines {
                 return;
             }
-            ranked[index].1 = score;
+            // A challenger has earned its place, even if there was no time to find out by how much.
+            ranked[index].1 = if self.is_aborted { guess } else { exact };
             ranked[..=index].sort_by_key(|&(_, score)| Reverse(score));
         }
     }
 
     /// The exact score of the move that led to `next`, found in a window that widens from `guess`.
     fn aspire(&mut self, next: &Position, ply: Ply, depth: i32, guess: Score) -> Score {
-        let mut margin =
-            if depth < 3 { 2 * Score::INFINITE.0 } else { crate::knob(10, 25.0) as i32 };
+        let mut margin = if depth < 3 { 2 * Score::INFINITE.0 } else { ASPIRATION_MARGIN };
         let (mut alpha, mut beta) = (guess - margin, guess + margin);
         loop {
             (alpha, beta) = (alpha.max(-Score::INFINITE), beta.min(Score::INFINITE));

@@ -30,11 +30,7 @@ pub struct TreeSettings {
 
 impl Default for TreeSettings {
     fn default() -> Self {
-        Self {
-            exploration: crate::knob(0, 1.0),
-            minimax: crate::knob(1, 0.6),
-            tree_bytes: 256 << 20,
-        }
+        Self { exploration: 1.0, minimax: 0.85, tree_bytes: 256 << 20 }
     }
 }
 
@@ -131,7 +127,7 @@ impl Tree {
             evaluate(Leaf { position: &self.leaf, moves: &self.leaf_moves }, &mut self.priors);
         formulas::softmax(&mut self.priors);
         self.add_children(id, |priors, index| priors[index]);
-        if !self.leaf_moves[0].is_capture() || crate::knob(2, 1.0) == 0.0 {
+        if !self.leaf_moves[0].is_capture() {
             self.nodes[id].set_estimate(value);
             self.back_up();
         }
@@ -188,7 +184,8 @@ impl Tree {
                         self.nodes[id].prove(Proof::Draw)
                     }
                     1 => self.add_children(id, |_, _| 1.0),
-                    n if self.leaf_moves[0].is_capture() && crate::knob(2, 1.0) == 2.0 => {
+                    // Every capture is about to be tried, so only at the root is a policy worth its cost.
+                    n if self.leaf_moves[0].is_capture() && self.path.len() > 1 => {
                         self.add_children(id, |_, _| 1.0 / n as f32)
                     }
                     _ => return true,

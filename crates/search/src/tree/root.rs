@@ -38,18 +38,10 @@ impl Tree {
     pub fn root_moves(&self) -> Vec<RootMove> {
         let (root, children) = (self.root(), &self.nodes[self.root().children()]);
         let best = self.best_child(root).map_or(0.0, Node::q);
-        let scale = crate::knob(3, 0.0);
         let weight = |child: &Node| match root.proof {
             // A proof ends the search early, so the visits say little.
             Some(_) => f32::from(child.proof.is_some() && child.q() == best),
             None if child.is_refuted() => 0.0,
-            None if scale > 0.0 => {
-                child.prior.powf(crate::knob(4, 0.5))
-                    * (scale
-                        * (if child.visits == 0 { root.value.get() - 0.1 } else { child.q() }
-                            - best))
-                        .exp()
-            }
             None => child.visits as f32 + child.prior,
         };
         let total = children.iter().map(weight).sum::<f32>().max(f32::MIN_POSITIVE);

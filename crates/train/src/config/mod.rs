@@ -66,6 +66,8 @@ pub(crate) struct SelfPlayConfig {
     pub random_moves: f64,
     /// The share of the root's policy that is noise.
     pub noise: f64,
+    /// Most games end once a search value is beyond this.
+    pub resign: f64,
     /// A game this long is drawn.
     pub max_plies: usize,
 }

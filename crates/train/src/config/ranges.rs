@@ -4,7 +4,7 @@ use toml::Value;
 use super::{Config, ConfigError};
 
 /// The least and the most for each numeric key.
-const RANGES: [(&str, f64, f64); 33] = [
+const RANGES: [(&str, f64, f64); 34] = [
     ("seed", 0.0, i64::MAX as f64),
     ("draw_plies", 0.0, 65_535.0),
     ("network.width", 128.0, 2048.0),
@@ -16,6 +16,7 @@ const RANGES: [(&str, f64, f64); 33] = [
     ("selfplay.opening_plies", 0.0, 100.0),
     ("selfplay.random_moves", 0.0, 1.0),
     ("selfplay.noise", 0.0, 1.0),
+    ("selfplay.resign", 0.5, 1.0),
     ("selfplay.max_plies", 20.0, 2000.0),
     ("search.exploration", 0.01, 100.0),
     ("search.minimax", 0.0, 1.0),

@@ -1,0 +1,69 @@
+use crate::scratch::{Scratch, assert_has};
+
+fn play(flags: &str, input: &str) -> String {
+    Scratch::new().succeed(&format!("play {flags}"), input).0
+}
+
+#[test]
+fn the_engine_replies_and_undo_goes_back_to_the_persons_move() {
+    let output = play("", "c3-d4\nundo\nposition\nredo\nposition\nhint\n");
+    assert_has(&output, "classic rules. White: you. Black: builtin (medium)");
+    assert_has(&output, "Black plays e5xc3");
+    assert_has(&output, "g3w a5b c5b e5b g5b b6b d6b f6b a7b c7b e7b g7b w 0");
+    assert_has(&output, "c3bw e3w");
+    assert_has(&output, "Hint: ");
+}
+
+#[test]
+fn the_engine_moves_first_for_someone_playing_black() {
+    let output = play("--colour black --level easy --rules rejump", "undo\n");
+    for expected in ["rejump rules", "White plays", "g   f   e", "no move to take back"] {
+        assert_has(&output, expected);
+    }
+}
+
+#[test]
+fn a_wrong_move_is_explained_and_the_game_goes_on() {
+    let output = play("--colour both --position 'c1W b2b d2B b4b d4b g7B'", "c1xc1\nnonsense\nC1:E3:C5:A3:C1\n");
+    for expected in ["ambiguous; write one of: c1xa3xc5xe3xc1, c1xe3xc5xa3xc1", "or type help", "Black to move"] {
+        assert_has(&output, expected);
+    }
+}
+
+#[test]
+fn every_ending_gives_its_reason_and_offers_a_review() {
+    for (position, input, reason) in [
+        ("c3w d4b", "c3xe5", "White wins: Black has no column left. Type review"),
+        ("a1w b2b d4b b", "d4-c3", "Black wins: White is blocked."),
+        ("a1W g7B w 58", "a1-b2\ng7-f6", "Draw in 1 plies"),
+        ("a1W g7B w 59", "a1-b2", "Drawn: 60 plies"),
+        ("startpos", "resign", "Black wins: White resigned."),
+        ("c3w d4b", "c3xe5\nreview", "White's chances, from the start"),
+    ] {
+        assert_has(&play(&format!("--colour both --position '{position}'"), &format!("{input}\n")), reason);
+    }
+}
+
+#[test]
+fn no_game_is_lost_by_quitting_or_starting_anew_and_no_file_is_replaced() {
+    let scratch = Scratch::new();
+    scratch.write("lasca-game-1.txt", "mine");
+    let (output, said) = scratch.succeed("play --colour both", "c3-d4\nsave lasca-game-1.txt\nnew\na3-b4\nundo\n");
+    assert_has(&output, "Not saved");
+    assert_has(&said, "lasca play ./lasca-game-3.txt");
+    assert_eq!(scratch.read("lasca-game-1.txt"), "mine");
+    assert_has(&scratch.read("lasca-game-2.txt"), "1. c3-d4");
+    assert_has(&scratch.read("lasca-game-3.txt"), "1. a3-b4");
+}
+
+#[test]
+fn a_record_is_stepped_through_with_best_lines_or_played_on() {
+    let scratch = Scratch::new();
+    scratch.write("game.txt", "1. c3-d4 {the centre} e5xc3 2. b2xd4");
+    let (output, said) = scratch.succeed("play game.txt --numbers", "next\nlast\nquit\n");
+    for expected in ["{the centre}", "Last move: 2. 5-9-13", "White's chances", "%  17-13-9"] {
+        assert_has(&output, expected);
+    }
+    assert_eq!(said, "", "looking at a record changes nothing, so nothing is saved");
+    assert_has(&scratch.succeed("play game.txt --colour white", "").0, "Black plays");
+}
