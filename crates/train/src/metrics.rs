@@ -91,11 +91,10 @@ impl SelfPlayMetrics {
         let mut counts = BTreeMap::<String, u64>::new();
         for (stored, game) in shard.games.iter().zip(games) {
             // Once the first ply is searched the random opening is over, and any other is forced.
-            let is_chosen =
-                stored.plies.first().is_some_and(|ply| ply.search.is_some())
-                    && stored.plies.iter().take(OPENING_PLIES).all(|ply| {
-                        ply.search.as_ref().is_none_or(|search| search.best == ply.played)
-                    });
+            let is_chosen = stored.plies.first().is_some_and(|ply| ply.search.is_some())
+                && stored.plies.iter().take(OPENING_PLIES).all(|ply| {
+                    ply.search.as_ref().is_none_or(|search| search.chosen == ply.played)
+                });
             if let Some(moves) = game.moves().get(..OPENING_PLIES).filter(|_| is_chosen) {
                 let text = |side: fn(Move) -> Move| {
                     moves

@@ -100,7 +100,7 @@ impl<'a> SelfPlay<'a> {
             let search = (legal.len() > 1 && plies.len() >= opening_plies)
                 .then(|| self.search(tree, &legal, evaluator, &mut rng));
             let played = match &search {
-                Some(search) if !rng.random_bool(settings.random_moves) => search.best,
+                Some(search) if !rng.random_bool(settings.random_moves) => search.chosen,
                 _ => rng.random_range(0..legal.len() as u16),
             };
             leaves += tree.leaves();
@@ -132,11 +132,12 @@ impl<'a> SelfPlay<'a> {
         tree.search(evaluator, 1);
         tree.add_noise(self.config.selfplay.noise as f32, rng);
         tree.search(evaluator, self.config.selfplay.simulations);
-        let (moves, best_move) = (tree.root_moves(), tree.best_move());
-        let best =
-            legal.iter().position(|&legal| Some(legal) == best_move).expect("the root is expanded");
+        let chosen = tree.sample_move(self.config.selfplay.temperature as f32, rng);
+        let index =
+            legal.iter().position(|&legal| Some(legal) == chosen).expect("the root is expanded");
+        let moves = tree.root_moves();
         let shares: Vec<f32> = moves.iter().map(|found| found.share).collect();
-        SearchResult::new(best as u16, moves[best].value, &shares)
+        SearchResult::new(index as u16, moves[index].value, &shares)
     }
 }
 
@@ -162,7 +163,11 @@ pub(crate) mod tests {
 
     #[test]
     fn noise_alone_makes_every_game_different() {
-        let config = Config::for_tests(&["selfplay.opening_plies=0", "selfplay.random_moves=0"]);
+        let config = Config::for_tests(&[
+            "selfplay.opening_plies=0",
+            "selfplay.random_moves=0",
+            "selfplay.temperature=0",
+        ]);
         let games = shard(&config, 0..20).replay().unwrap();
         assert_eq!(games.iter().map(|game| game.moves()).collect::<HashSet<_>>().len(), 20);
     }

@@ -43,8 +43,8 @@ pub(crate) struct StoredPly {
 /// What the search thought of a position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SearchResult {
-    /// The index of the best move, which was not always played.
-    pub best: u16,
+    /// The index of the move that the search chose. Now and then a random one is played instead.
+    pub chosen: u16,
     /// That move's value to the mover, in 32,767ths.
     value: i16,
     /// A weight for each legal move, of which the largest is 255.
@@ -52,10 +52,10 @@ pub(crate) struct SearchResult {
 }
 
 impl SearchResult {
-    pub(crate) fn new(best: u16, value: Value, shares: &[f32]) -> Self {
+    pub(crate) fn new(chosen: u16, value: Value, shares: &[f32]) -> Self {
         let largest = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let policy = shares.iter().map(|share| (share / largest * 255.0 + 0.5) as u8).collect();
-        Self { best, value: (value.get() * f32::from(i16::MAX)) as i16, policy }
+        Self { chosen, value: (value.get() * f32::from(i16::MAX)) as i16, policy }
     }
 
     pub(crate) fn value(&self) -> Value {

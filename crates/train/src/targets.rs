@@ -6,7 +6,7 @@ use crate::shard::StoredGame;
 /// The value target at each ply, for the side to move there: TD(λ) over the search values.
 ///
 /// Going back from the result, each searched ply keeps `lookahead` of the later target and takes
-/// the rest from its own search. Where the best move was not played, what followed says nothing
+/// the rest from its own search. Where a random move was played, what followed says nothing
 /// about the position, and its search value stands alone.
 pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, lookahead: f32) -> Vec<Value> {
     let mut target = Value::of_mover(2.0 * game.outcome.score_for(last_mover) - 1.0);
@@ -14,7 +14,7 @@ pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, lookahead: f3
     for (ply, slot) in game.plies.iter().zip(&mut targets).rev() {
         target = target.for_opponent();
         if let Some(search) = &ply.search {
-            let kept = if ply.played == search.best { lookahead } else { 0.0 };
+            let kept = if ply.played == search.chosen { lookahead } else { 0.0 };
             target = Value::of_mover(kept * target.get() + (1.0 - kept) * search.value().get());
         }
         *slot = target;

@@ -3,6 +3,7 @@
 use std::iter;
 
 use lasca_rules::{Move, Position};
+use rand::seq::IndexedRandom;
 use rand_distr::{Distribution, Gamma};
 
 use super::{Node, Tree, formulas};
@@ -58,6 +59,14 @@ impl Tree {
     /// The move to play, once the root has been expanded.
     pub fn best_move(&self) -> Option<Move> {
         self.best_child(self.root())?.played
+    }
+
+    /// A move drawn by a softmax over the moves' merits, once the root has been expanded.
+    /// At a `temperature` of 0 it is the best.
+    pub fn sample_move(&self, temperature: f32, rng: &mut Rng) -> Option<Move> {
+        let best = formulas::merit(self.best_child(self.root())?);
+        let weight = |child: &Node| ((formulas::merit(child) - best) / temperature.max(1e-9)).exp();
+        self.nodes[self.root().children()].choose_weighted(rng, weight).ok()?.played
     }
 
     /// Makes the position after a legal move the root, keeping what is known below it.

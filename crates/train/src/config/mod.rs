@@ -62,6 +62,8 @@ pub(crate) struct SelfPlayConfig {
     pub simulations: u64,
     /// The most random plies at the start of a game.
     pub opening_plies: usize,
+    /// The loss of value that makes a move `e` times less likely to be chosen.
+    pub temperature: f64,
     /// The chance that a searched move is replaced by a random one.
     pub random_moves: f64,
     /// The share of the root's policy that is noise.

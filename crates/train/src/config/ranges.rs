@@ -4,7 +4,7 @@ use toml::Value;
 use super::{Config, ConfigError};
 
 /// The least and the most for each numeric key.
-const RANGES: [(&str, f64, f64); 34] = [
+const RANGES: [(&str, f64, f64); 35] = [
     ("seed", 0.0, i64::MAX as f64),
     ("draw_plies", 0.0, 65_535.0),
     ("network.width", 128.0, 2048.0),
@@ -14,6 +14,7 @@ const RANGES: [(&str, f64, f64); 34] = [
     ("selfplay.max_games", 1.0, 100_000.0),
     ("selfplay.simulations", 2.0, 100_000.0),
     ("selfplay.opening_plies", 0.0, 100.0),
+    ("selfplay.temperature", 0.0, 1.0),
     ("selfplay.random_moves", 0.0, 1.0),
     ("selfplay.noise", 0.0, 1.0),
     ("selfplay.resign", 0.5, 1.0),
