@@ -25,10 +25,9 @@ pub(crate) const BIAS: u32 = 2 * Square::COUNT as u32 * PER_COLUMN;
 const DRAW_CLOCK: u32 = BIAS + 1;
 const PLIES_PER_TICK: u32 = 4;
 const CAPTURERS: u32 = DRAW_CLOCK + DRAW_HORIZON as u32 / PLIES_PER_TICK;
-const MOBILITY: u32 = CAPTURERS + 2 * Square::COUNT as u32;
 
 /// The number of input rows.
-pub const COUNT: usize = MOBILITY as usize + 24;
+pub const COUNT: usize = CAPTURERS as usize + 2 * Square::COUNT;
 
 /// Each of 22 counters accounts for at most two rows, and at most 22 columns can capture.
 const CAPACITY: usize = 128;
