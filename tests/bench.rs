@@ -44,7 +44,7 @@ fn games_start_from_the_users_openings_and_are_saved_without_overwriting() {
         ),
         (2, 2)
     );
-    scratch.refuses(command, "--save games.txt");
+    scratch.refuses(command, "games.txt already exists");
     assert_eq!(scratch.read("games.txt"), games);
     scratch.refuses("bench random random --openings openings.txt --pairs 3", "too few for 3 pairs");
 }

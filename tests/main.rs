@@ -2,7 +2,9 @@
 
 mod bench;
 mod commands;
+mod play;
 mod report;
 mod scratch;
+mod study;
 mod train;
 mod ugi;

@@ -24,8 +24,13 @@ fn the_engine_moves_first_for_someone_playing_black() {
 
 #[test]
 fn a_wrong_move_is_explained_and_the_game_goes_on() {
-    let output = play("--colour both --position 'c1W b2b d2B b4b d4b g7B'", "c1xc1\nnonsense\nC1:E3:C5:A3:C1\n");
-    for expected in ["ambiguous; write one of: c1xa3xc5xe3xc1, c1xe3xc5xa3xc1", "or type help", "Black to move"] {
+    let output = play(
+        "--colour both --position 'c1W b2b d2B b4b d4b g7B'",
+        "c1xc1\nnonsense\nC1:E3:C5:A3:C1\n",
+    );
+    for expected in
+        ["ambiguous; write one of: c1xa3xc5xe3xc1, c1xe3xc5xa3xc1", "or type help", "Black to move"]
+    {
         assert_has(&output, expected);
     }
 }
@@ -35,12 +40,15 @@ fn every_ending_gives_its_reason_and_offers_a_review() {
     for (position, input, reason) in [
         ("c3w d4b", "c3xe5", "White wins: Black has no column left. Type review"),
         ("a1w b2b d4b b", "d4-c3", "Black wins: White is blocked."),
-        ("a1W g7B w 58", "a1-b2\ng7-f6", "Draw in 1 plies"),
+        ("a1W g7B w 58", "a1-b2\ng7-f6", "Draw in 1 ply"),
         ("a1W g7B w 59", "a1-b2", "Drawn: 60 plies"),
         ("startpos", "resign", "Black wins: White resigned."),
         ("c3w d4b", "c3xe5\nreview", "White's chances, from the start"),
     ] {
-        assert_has(&play(&format!("--colour both --position '{position}'"), &format!("{input}\n")), reason);
+        assert_has(
+            &play(&format!("--colour both --position '{position}'"), &format!("{input}\n")),
+            reason,
+        );
     }
 }
 
@@ -48,7 +56,8 @@ fn every_ending_gives_its_reason_and_offers_a_review() {
 fn no_game_is_lost_by_quitting_or_starting_anew_and_no_file_is_replaced() {
     let scratch = Scratch::new();
     scratch.write("lasca-game-1.txt", "mine");
-    let (output, said) = scratch.succeed("play --colour both", "c3-d4\nsave lasca-game-1.txt\nnew\na3-b4\nundo\n");
+    let (output, said) =
+        scratch.succeed("play --colour both", "c3-d4\nsave lasca-game-1.txt\nnew\na3-b4\nundo\n");
     assert_has(&output, "Not saved");
     assert_has(&said, "lasca play ./lasca-game-3.txt");
     assert_eq!(scratch.read("lasca-game-1.txt"), "mine");
@@ -66,4 +75,14 @@ fn a_record_is_stepped_through_with_best_lines_or_played_on() {
     }
     assert_eq!(said, "", "looking at a record changes nothing, so nothing is saved");
     assert_has(&scratch.succeed("play game.txt --colour white", "").0, "Black plays");
+}
+
+#[test]
+fn looking_back_keeps_a_resignation_and_playing_on_from_there_keeps_the_game() {
+    let scratch = Scratch::new();
+    scratch
+        .succeed("play --colour both", "c3-d4\ne5xc3\nb2xd4\nresign\nfirst\nlast\nfirst\na3-b4\n");
+    let games = scratch.output("replay lasca-game-1.txt");
+    assert!(games.starts_with("plies 1,"));
+    assert_has(&games, "plies 3, result unfinished (recorded as white)");
 }

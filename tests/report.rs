@@ -22,10 +22,12 @@ fn a_run_with_no_generations_has_a_report() {
 fn runs_overlay_with_their_differences_and_seeds_are_grouped() {
     let scratch = Scratch::new();
     for (run, flags) in
-        [("a", "--seed 1"), ("b", "--seed 1 --set learner.reuse=1.5"), ("c", "--seed 2")]
+        [("a", "--seed 1"), ("b", "--seed 1 --set learner.reuse=7"), ("c", "--seed 2")]
     {
         scratch.train(run, 2, flags);
     }
+    scratch.refuses("report a --output a/config.toml", "is not a report");
+    scratch.output("report a --output all.html");
     scratch.output("report a b c --output all.html");
     let page = scratch.read("all.html");
     assert_has(&page, "a, c differ only by seed");

@@ -2,20 +2,18 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use lasca_rules::{Colour, Game, Position, Record};
 use lasca_search::{Engine, Limits, Line, Value};
 use serde_json::json;
 
-use crate::notation::{Naming, diagram, ending};
+use crate::notation::{Naming, TEXT_WIDTH, diagram, ending};
 use crate::options::{RulesArgs, milliseconds};
 use crate::output::{self, say};
 use crate::player::{self, Contender};
 use crate::records;
 use crate::review::Review;
-
-const PLIES_SHOWN: usize = 10;
 
 /// Show the best lines in a position, or review a game for mistakes
 #[derive(Debug, clap::Args)]
@@ -45,7 +43,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
     /// Who analyses
-    #[arg(long, default_value = "runs/default")]
+    #[arg(long, default_value = "builtin")]
     player: String,
     /// Milliseconds for each position [default: 2000, or 100 in a review]
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
@@ -80,6 +78,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             let text = format!("[Position \"{}\"] {{}} {}", args.position, args.moves.join(" "));
             let played = Record::read_all(&text, rules)
                 .map_err(|cause| records::explain("--moves", &cause))?;
+            // A record may start with a title, but this may not.
+            let is_whole =
+                played.len() == 1 && played[0].game.moves().is_empty() == args.moves.is_empty();
+            ensure!(
+                is_whole,
+                "--moves: cannot read {:?} as moves such as c3-d4 e5xc3",
+                args.moves.join(" ")
+            );
             best_lines(args, &played[0].game, &mut *engine, limits, naming)
         }
     }
@@ -92,10 +98,7 @@ fn review(
     limits: &Limits,
     naming: Naming,
 ) -> Result<()> {
-    let create = |path: &PathBuf| {
-        std::fs::File::create_new(path).with_context(|| format!("--annotate {}", path.display()))
-    };
-    let annotated = args.annotate.as_ref().map(create).transpose()?;
+    let annotated = args.annotate.as_deref().map(crate::text_file::create).transpose()?;
     let bar = ProgressBar::new(record.game.moves().len() as u64);
     let review = Review::new(&record.game, engine, limits, naming, || bar.inc(1));
     bar.finish_and_clear();
@@ -135,5 +138,5 @@ fn best_lines(
     Ok(analysis
         .lines
         .iter()
-        .try_for_each(|line| say!("{}", naming.line(position, line, PLIES_SHOWN)))?)
+        .try_for_each(|line| say!("{}", naming.line(position, line, TEXT_WIDTH)))?)
 }

@@ -25,7 +25,7 @@ impl Level {
         let mut limits = Limits::default();
         match self {
             Self::Easy => limits.depth = Some(1),
-            Self::Medium => limits.depth = Some(2),
+            Self::Medium => limits.depth = Some(3),
             Self::Hard => limits.nodes = Some(4000),
             Self::Max => limits.time = Some(Duration::from_secs(2)),
         }
@@ -35,8 +35,8 @@ impl Level {
     /// A move that is this many hundredths of log-odds worse than the best is `e` times less likely.
     fn temperature(self, plies_played: usize) -> Option<f64> {
         match self {
-            Self::Easy => Some(250.0),
-            Self::Medium => Some(40.0),
+            Self::Easy => Some(130.0),
+            Self::Medium => Some(25.0),
             Self::Hard | Self::Max => (plies_played < OPENING_PLIES).then_some(6.0),
         }
     }

@@ -3,6 +3,9 @@
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Square};
 use lasca_search::{Line, Score, Value};
 
+/// The width of a line of plain output.
+pub(crate) const TEXT_WIDTH: usize = 80;
+
 /// How squares are named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Naming {
@@ -27,37 +30,48 @@ impl Naming {
         }
     }
 
-    /// Moves that follow one another from a position.
-    pub(crate) fn sequence(self, position: &Position, moves: &[Move]) -> String {
-        let mut position = *position;
-        let write = |&played: &Move| {
-            let text = self.write(&position, played);
+    /// Moves that follow one another from a position: the first, and as many more as fit `width`.
+    pub(crate) fn sequence(self, position: &Position, moves: &[Move], width: usize) -> String {
+        let (mut position, mut text) = (*position, String::new());
+        for &played in moves {
+            let longer =
+                format!("{text} {}", self.write(&position, played)).trim_start().to_owned();
+            if longer.len() > width && !text.is_empty() {
+                break;
+            }
+            text = longer;
             position.play(played);
-            text
-        };
-        moves.iter().map(write).collect::<Vec<_>>().join(" ")
+        }
+        text
     }
 
     /// Moves that are alternatives in a position.
     pub(crate) fn choices(self, position: &Position, moves: &[Move]) -> String {
-        moves.iter().map(|&legal| self.write(position, legal)).collect::<Vec<_>>().join(", ")
+        let mut sorted = moves.to_vec();
+        sorted.sort_by_key(|legal| (legal.from(), legal.to()));
+        sorted.iter().map(|&legal| self.write(position, legal)).collect::<Vec<_>>().join(", ")
     }
 
-    /// A line's prospects, and its first `plies` moves.
-    pub(crate) fn line(self, position: &Position, line: &Line, plies: usize) -> String {
-        format!(
-            "{:>4}  {}",
-            prospects(line.score),
-            self.sequence(position, &line.moves[..line.moves.len().min(plies)])
-        )
+    /// A line's prospects, and as much of it as fits `width`.
+    pub(crate) fn line(self, position: &Position, line: &Line, width: usize) -> String {
+        let prospects = format!("{:>4}  ", prospects(line.score));
+        let moves = self.sequence(position, &line.moves, width.saturating_sub(prospects.len()));
+        prospects + &moves
+    }
+}
+
+pub(crate) fn plies(count: impl Into<u64>) -> String {
+    match count.into() {
+        1 => "1 ply".to_owned(),
+        count => format!("{count} plies"),
     }
 }
 
 /// The mover's chances as a percentage, or a forced result.
 pub(crate) fn prospects(score: Score) -> String {
     match score.plies_to_end() {
-        Some(plies) => {
-            format!("{} in {plies} plies", if score > Score::DRAW { "wins" } else { "loses" })
+        Some(count) => {
+            format!("{} in {}", if score > Score::DRAW { "wins" } else { "loses" }, plies(count))
         }
         None => format!("{:.0}%", (100.0 * Value::from(score).chances()).clamp(1.0, 99.0)),
     }

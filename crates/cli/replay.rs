@@ -49,7 +49,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             if let Some(reason) = ending(game).filter(|_| args.boards) {
                 say!("{reason}")?;
             }
-            say!("plies {plies}, result {result}, position {position}")?;
+            // A resignation or a forfeit settles a game that the board has not.
+            let stated = record.result.filter(|_| record.result != game.outcome());
+            let stated = stated
+                .map(|_| format!(" (recorded as {})", word(record.result)))
+                .unwrap_or_default();
+            say!("plies {plies}, result {result}{stated}, position {position}")?;
         }
     }
     Ok(())

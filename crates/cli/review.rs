@@ -11,7 +11,8 @@ use crate::notation::{Naming, move_label, whites_chances};
 /// The least fall in the mover's chances for each mark, worst first.
 const MARKS: [(f32, &str, &str); 3] =
     [(0.3, "??", "blunder"), (0.16, "?", "mistake"), (0.08, "?!", "inaccuracy")];
-const PLIES_OF_A_BETTER_LINE: usize = 5;
+/// This keeps a mistake on one line of an 80-column screen.
+const WIDTH_OF_A_BETTER_LINE: usize = 28;
 const GRAPH_WIDTH: usize = 66;
 const GRAPH_HEIGHT: usize = 6;
 
@@ -48,11 +49,14 @@ impl Review {
         naming: Naming,
         mut on_ply: impl FnMut(),
     ) -> Self {
-        let mut best_line =
-            |position: &Position| engine.think(position, limits, &mut |_| {}).lines.swap_remove(0);
+        let mut search = |position: &Position, lines: usize| {
+            let mut limits = limits.clone();
+            limits.lines = lines;
+            engine.think(position, &limits, &mut |_| {}).lines
+        };
         let last = match game.outcome() {
             Some(outcome) => outcome.score_for(Colour::White),
-            None => whites_chances(game.position(), best_line(game.position()).score),
+            None => whites_chances(game.position(), search(game.position(), 1)[0].score),
         };
         let (mut evaluations, mut mistakes) = (vec![last], Vec::new());
         // From the end backwards, so that each search starts out knowing what came of the position.
@@ -61,12 +65,20 @@ impl Review {
         {
             let later = evaluations[evaluations.len() - 1];
             let best = (position.legal_moves(game.rules().variant).len() > 1)
-                .then(|| best_line(&position));
-            evaluations
-                .push(best.as_ref().map_or(later, |best| whites_chances(&position, best.score)));
-            mistakes.extend(best.and_then(|best| {
-                Mistake::find(game, ply, (&position, played), &best, later, naming)
-            }));
+                .then(|| search(&position, 1).swap_remove(0));
+            let now = best.as_ref().map_or(later, |best| whites_chances(&position, best.score));
+            let fall = if position.mover() == Colour::White { now - later } else { later - now };
+            // Two searches can differ by chance, so a fall is confirmed by one that scores every move.
+            if best.is_some_and(|best| best.moves[0] != played) && fall >= MARKS[2].0 {
+                mistakes.extend(Mistake::find(
+                    game,
+                    ply,
+                    (&position, played),
+                    &search(&position, usize::MAX),
+                    naming,
+                ));
+            }
+            evaluations.push(now);
             on_ply();
         }
         evaluations.reverse();
@@ -116,24 +128,19 @@ impl Mistake {
         game: &Game,
         ply: usize,
         (position, played): (&Position, Move),
-        best: &Line,
-        white_later: f32,
+        lines: &[Line],
         naming: Naming,
     ) -> Option<Self> {
-        let colour = position.mover();
-        let (before, after) = (
-            Value::from(best.score).chances(),
-            if colour == Colour::White { white_later } else { 1.0 - white_later },
-        );
-        let &(_, mark, kind) =
-            MARKS.iter().find(|(fall, ..)| before - after >= *fall && best.moves[0] != played)?;
+        let (colour, best) = (position.mover(), lines.first()?);
+        let own = lines.iter().find(|line| line.moves[0] == played)?;
+        let [before, after] = [best, own].map(|line| Value::from(line.score).chances());
+        let &(_, mark, kind) = MARKS.iter().find(|(fall, ..)| before - after >= *fall)?;
         Some(Self {
             ply: ply + 1,
             label: move_label(game, ply),
             played: naming.write(position, played),
             better: naming.write(position, best.moves[0]),
-            line: naming
-                .sequence(position, &best.moves[..best.moves.len().min(PLIES_OF_A_BETTER_LINE)]),
+            line: naming.sequence(position, &best.moves, WIDTH_OF_A_BETTER_LINE),
             colour,
             mark,
             kind,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use lasca_rules::{Outcome, Position};
 use lasca_search::{Limits, solve};
 
-use crate::notation::Naming;
+use crate::notation::{Naming, plies};
 use crate::options::{RulesArgs, milliseconds};
 use crate::output::{self, say};
 
@@ -44,9 +44,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     match line {
         Some(line) => say!(
-            "{result} for {mover} in {} plies: {}",
-            line.len(),
-            Naming::Algebraic.sequence(position, line)
+            "{result} for {mover} in {}: {}",
+            plies(line.len() as u64),
+            Naming::Algebraic.sequence(position, line, usize::MAX)
         )?,
         None if solution.is_some() => say!("draw: neither side can force a win")?,
         None => {

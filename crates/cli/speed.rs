@@ -27,9 +27,9 @@ const LEARNER_BATCH: usize = 1024;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  lasca speed --player runs/default --json")]
 pub(crate) struct Args {
-    /// A run or a checkpoint to measure [default: random weights of the default shape]
-    #[arg(long)]
-    player: Option<String>,
+    /// The network to measure: builtin, a run or a checkpoint
+    #[arg(long, default_value = "builtin")]
+    player: String,
     /// How long each stage is measured for
     #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration, default_value = "1s")]
     time: Duration,
@@ -55,19 +55,10 @@ struct Speeds {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let config = presets::defaults();
-    let (weights, rules) = match &args.player {
-        Some(text) => {
-            let checkpoint = Contender::load(text)?
-                .checkpoint()
-                .cloned()
-                .context("--player must be a run or a checkpoint")?;
-            (checkpoint.weights, checkpoint.rules)
-        }
-        None => (Weights::random(config.shape(), Seed(1)), config.rules()),
-    };
+    let contender = Contender::load(&args.player)?;
+    let checkpoint = contender.checkpoint().context("--player must be a network")?;
     note!("measuring; the figures mean most on an otherwise idle machine");
-    let speeds = measure(&config, &weights, rules, args.time)?;
+    let speeds = measure(&presets::defaults(), &checkpoint.weights, checkpoint.rules, args.time)?;
     if args.json {
         return Ok(output::json(&speeds)?);
     }

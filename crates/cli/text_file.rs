@@ -22,6 +22,13 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Makes a new file for a user's results. It never replaces one.
+pub(crate) fn create(path: &Path) -> Result<File> {
+    let name = path.display();
+    ensure!(path.symlink_metadata().is_err(), "{name} already exists; choose another name");
+    File::create_new(path).with_context(|| name.to_string())
+}
+
 /// The lines of a stream. One that is too long is an error.
 pub(crate) fn lines(mut input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
     std::iter::from_fn(move || {

@@ -97,7 +97,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     if let Some(path) = &args.save {
         // Made now, so that a wrong path is found before the games are played.
-        std::fs::File::create_new(path).with_context(|| format!("--save {}", path.display()))?;
+        crate::text_file::create(path)?;
     }
     let limits = match (args.nodes, args.movetime) {
         (Some(nodes), _) => Limits::nodes(nodes),

@@ -16,7 +16,7 @@ pub(super) fn text(rules: Rules) -> String {
     };
     let draw = match rules.draw_plies {
         0 => "There is no draw.".to_owned(),
-        plies => format!("{plies} plies without a capture or a promotion are a draw."),
+        plies => format!("{plies} plies with no capture or promotion draw."),
     };
     format!(
         "\

@@ -1,6 +1,9 @@
-use lasca_rules::{Game, Move, Record};
+use lasca_rules::{Colour, Game, Move, Outcome, Record};
 
-/// The game on the board, and the moves that lie ahead of it after stepping back.
+/// Dropping up to this many plies is taking a move back. A longer line is kept.
+const TAKE_BACK_PLIES: usize = 2;
+
+/// The game on the board, the moves that lie ahead of it after stepping back, and how it ended.
 #[derive(Clone, Debug)]
 pub(super) struct History {
     /// The record that was opened. Trying other moves never loses its line.
@@ -8,13 +11,18 @@ pub(super) struct History {
     game: Game,
     /// The next move is the last.
     ahead: Vec<Move>,
+    /// Who resigned or forfeited after the last move ahead, and the reason to show.
+    conceded: Option<(Colour, String)>,
+    /// Lines that other moves have replaced.
+    abandoned: Vec<Record>,
 }
 
 impl History {
     /// Stands at the start of a record.
     pub(super) fn new(source: Record) -> Self {
         let game = Game::new(source.game.rules(), *source.game.start());
-        Self { ahead: source.game.moves().iter().rev().copied().collect(), source, game }
+        let ahead = source.game.moves().iter().rev().copied().collect();
+        Self { source, game, ahead, conceded: None, abandoned: Vec::new() }
     }
 
     pub(super) fn game(&self) -> &Game {
@@ -32,8 +40,35 @@ impl History {
         whole
     }
 
+    /// The whole game with its result, and the opened record's comments as far as it follows that.
+    pub(super) fn record(&self) -> Record {
+        let (mut record, source) = (Record::new(self.whole_game()), &self.source);
+        let shared = record
+            .game
+            .moves()
+            .iter()
+            .zip(source.game.moves())
+            .take_while(|(own, theirs)| own == theirs)
+            .count();
+        record.comments =
+            source.comments.range(..=shared).map(|(&plies, text)| (plies, text.clone())).collect();
+        let conceded = self.conceded.as_ref().map(|&(loser, _)| Outcome::Win(!loser));
+        record.result =
+            record.result.or(conceded).or(source.result.filter(|_| record.game == source.game));
+        record
+    }
+
+    pub(super) fn abandoned(&self) -> &[Record] {
+        &self.abandoned
+    }
+
     pub(super) fn has_moves_ahead(&self) -> bool {
         !self.ahead.is_empty()
+    }
+
+    /// Why the game ended, if it was conceded at the position on the board.
+    pub(super) fn concession(&self) -> Option<&str> {
+        self.conceded.as_ref().filter(|_| self.ahead.is_empty()).map(|(_, reason)| reason.as_str())
     }
 
     /// The record's comment on the last move, while the board follows the record.
@@ -46,11 +81,19 @@ impl History {
     }
 
     pub(super) fn play(&mut self, played: Move) {
-        if self.ahead.pop() != Some(played) {
-            self.ahead.clear();
+        if self.ahead.last() == Some(&played) {
+            self.ahead.pop();
+            self.conceded = None;
+        } else {
+            self.abandon_line();
         }
         self.game.play(played);
         self.rejoin_source();
+    }
+
+    pub(super) fn concede(&mut self, loser: Colour, reason: String) {
+        self.abandon_line();
+        self.conceded = Some((loser, reason));
     }
 
     pub(super) fn undo(&mut self) -> bool {
@@ -68,10 +111,19 @@ impl History {
         self.source.game.moves().starts_with(self.game.moves())
     }
 
+    fn abandon_line(&mut self) {
+        if self.ahead.len() > TAKE_BACK_PLIES {
+            self.abandoned.push(self.record());
+        }
+        self.ahead.clear();
+        self.conceded = None;
+    }
+
     /// Back on the record's line, the way ahead is the record's again.
     fn rejoin_source(&mut self) {
         if self.follows_source() && !self.whole_game().moves().starts_with(self.source.game.moves())
         {
+            self.abandon_line();
             self.ahead =
                 self.source.game.moves()[self.game.moves().len()..].iter().rev().copied().collect();
         }

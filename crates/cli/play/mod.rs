@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, requires = "file")]
     game: u32,
     /// The opponent
-    #[arg(long, value_name = "PLAYER", default_value = "runs/default")]
+    #[arg(long, value_name = "PLAYER", default_value = "builtin")]
     against: String,
     /// Your side, or both for two people [default: white]
     #[arg(long, alias = "color", ignore_case = true)]
@@ -79,7 +79,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Ok(None) => {}
         Ok(Some(saved)) => note!("{}", printable(&saved)),
         Err(cause) => {
-            note!("The game could not be saved ({cause:#}), so here it is:\n{}", session.record())
+            note!(
+                "The game could not be saved ({cause:#}), so here it is:\n{}",
+                session.records_text()
+            )
         }
     }
     played
@@ -88,8 +91,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 impl Args {
     fn session(&self) -> Result<Session> {
         let mut opponent = Contender::load(&self.against)?;
-        let usual = (!opponent.options.has_limits()).then_some(Level::Medium);
+        let usual =
+            (opponent.has_search() && !opponent.options.has_limits()).then_some(Level::Medium);
         opponent.options.level = self.level.or(opponent.options.level).or(usual);
+        opponent.check()?;
         let rules = self.rules.resolve(opponent.rules())?;
         let record = match &self.file {
             Some(path) => records::read_one(path, self.game, self.rules, rules)?,

@@ -6,16 +6,14 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use lasca_rules::Colour;
 use lasca_search::Stop;
 
 use super::session::{Event, Session};
-use crate::notation::{diagram, move_label, whites_chances};
+use crate::notation::{TEXT_WIDTH, diagram, move_label, whites_chances};
 use crate::output::{printable, say};
 use crate::text_file;
 
 const PAUSE: Duration = Duration::from_millis(2);
-const PLIES_SHOWN: usize = 8;
 
 pub(super) fn run(session: &mut Session) -> Result<()> {
     let interrupted = Stop::default();
@@ -27,10 +25,10 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
         text_file::lines(io::stdin().lock()).try_for_each(|line| sender.send(line))
     });
 
-    let [white, black] = Colour::ALL.map(|colour| session.name(colour));
     say!(
-        "Lasca, {} rules. White: {white}. Black: {black}. Type a move, or help.",
-        session.game().rules().variant
+        "Lasca, {} rules. {} Type a move, or help.",
+        session.game().rules().variant,
+        session.players()
     )?;
     let mut shown = String::new();
     loop {
@@ -38,7 +36,10 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
             && (event.is_some() || session.is_busy())
             && !interrupted.is_requested()
         {
-            event.map_or_else(|| Ok(thread::sleep(PAUSE)), |event| tell(session, &event))?;
+            match event {
+                Some(event) => tell(session, &event)?,
+                None => thread::sleep(PAUSE),
+            }
         }
         let view = view(session);
         if view != shown {
@@ -97,7 +98,7 @@ fn view(session: &Session) -> String {
     lines.extend(
         best.iter()
             .filter(|_| session.shows_lines)
-            .map(|line| naming.line(game.position(), line, PLIES_SHOWN)),
+            .map(|line| naming.line(game.position(), line, TEXT_WIDTH)),
     );
     lines.push(session.status());
     if !session.playable().is_empty() {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use lasca_arena::Entrant;
-use lasca_net::{Checkpoint, Inference, Network};
+use lasca_net::{Checkpoint, Inference, Network, Stored};
 use lasca_rules::Rules;
 use lasca_search::{
     AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, TreeEngine, TreeSettings,
@@ -18,12 +18,15 @@ use crate::output::printable;
 use crate::ugi::{OutsideCommand, OutsideEngine};
 pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions, SearchKind};
 
+/// `scripts/train-builtin.sh` makes it.
+const BUILTIN: &[u8] = include_bytes!("builtin.ckpt");
+
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
-A PLAYER is random, alphabeta (the classical baseline), a checkpoint file, a run directory (its
-best), DIR@N (its generation N), or ugi:COMMAND (an outside engine). Options follow commas:
-search=alphabeta|mcts, nodes=N, movetime=MS, depth=N, level=easy|medium|hard|max, threads=N,
-hash=MB, timeout=MS, name=TEXT.";
+A PLAYER is builtin (the network in this program), random, alphabeta (the classical baseline), a
+checkpoint file, a run directory (its best), DIR@N (its generation N), or ugi:COMMAND (an outside
+engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS, depth=N,
+level=easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
@@ -64,7 +67,15 @@ impl Contender {
                 "search=mcts runs on one thread"
             );
         }
+        ensure!(
+            self.options.level.is_none() || self.has_search(),
+            "only a network or alphabeta has levels"
+        );
         Ok(())
+    }
+
+    pub(crate) fn has_search(&self) -> bool {
+        matches!(self.brain, Brain::Classical | Brain::Trained(..))
     }
 
     pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
@@ -135,6 +146,7 @@ impl Brain {
             .and_then(|(run, number)| Some((Path::new(run), Generation(number.parse().ok()?))));
         let file = match (source, numbered) {
             ("random", _) => return Ok(Self::Random),
+            ("builtin", _) => return Ok(Self::trained(Checkpoint::from_bytes(BUILTIN)?)),
             ("alphabeta", _) => return Ok(Self::Classical),
             _ if path.is_dir() => Run::open(path)?.checkpoint(None)?,
             _ if path.exists() => path.to_owned(),

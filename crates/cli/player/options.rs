@@ -13,6 +13,9 @@ use crate::options::{MAX_THREADS, milliseconds};
 const KEYS: [&str; 9] =
     ["search", "nodes", "movetime", "depth", "level", "threads", "hash", "timeout", "name"];
 
+/// The options that apply to an outside engine from outside.
+const RUNNER_KEYS: [&str; 5] = ["nodes", "movetime", "depth", "timeout", "name"];
+
 pub(crate) const MAX_HASH_MEBIBYTES: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +41,7 @@ pub(crate) struct PlayerOptions {
 
 impl PlayerOptions {
     /// Takes the options off the end of `text`, until what is left satisfies `is_whole`.
-    /// With `is_command`, an unknown key is taken to be part of the command.
+    /// With `is_command`, a key that only the engine could honour is taken to be part of the command.
     pub(super) fn split(
         mut text: &str,
         is_command: bool,
@@ -48,7 +51,8 @@ impl PlayerOptions {
         while !is_whole(text)
             && let Some((rest, option)) = text.rsplit_once(',')
             && let Some((key, value)) = option.split_once('=')
-            && (!is_command || KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
+            && (!is_command
+                || RUNNER_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
         {
             assignments.push((key, value));
             text = rest;

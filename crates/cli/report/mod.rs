@@ -11,7 +11,7 @@ use askama::Template;
 use lasca_train::{Config, Metrics, Run, write_atomically};
 
 use crate::output::{printable, say};
-use crate::{presets, seeds};
+use crate::{presets, seeds, text_file};
 use chart::{Colour, PALETTE};
 use figures::Figure;
 use summary::{Difference, GroupRow, RunRow};
@@ -61,6 +61,12 @@ struct Page {
 pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!(args.runs.len() <= MAX_RUNS, "a report takes at most {MAX_RUNS} runs");
     let path = args.output.clone().unwrap_or_else(|| args.runs[0].join(FILE_NAME));
+    let is_report = |text: String| text.contains(r#"<meta name="generator" content="lasca"#);
+    ensure!(
+        !path.exists() || text_file::read(&path).is_ok_and(is_report),
+        "{} exists and is not a report; choose another name with --output",
+        path.display()
+    );
     write_atomically(&path, render(&args.runs, false)?.as_bytes())?;
     Ok(say!("{}", printable(&path.to_string_lossy()))?)
 }

@@ -18,7 +18,7 @@ pub(crate) use client::{OutsideCommand, OutsideEngine};
 #[command(after_help = format!("{}\n\nExample:\n  printf 'position startpos\\ngo movetime 100\\n' | lasca ugi --player alphabeta", player::HELP))]
 pub(crate) struct Args {
     /// Who plays
-    #[arg(long, default_value = "runs/default")]
+    #[arg(long, default_value = "builtin")]
     player: String,
     #[command(flatten)]
     rules: RulesArgs,

@@ -9,13 +9,15 @@ mod state;
 mod tests;
 mod view;
 
+use std::mem::ManuallyDrop;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use std::{env, io};
+use std::{env, io, thread};
 
 use anyhow::Result;
 use lasca_search::Stop;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
-use ratatui::crossterm::execute;
+use ratatui::crossterm::{cursor, execute};
 
 use super::session::Session;
 use state::Screen;
@@ -28,15 +30,19 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
     let on_signal = interrupted.clone();
     ctrlc::set_handler(move || on_signal.request())?;
     let _restore = Restore;
-    let mut terminal = ratatui::try_init()?;
+    // Its destructor would panic if the terminal had gone; `Restore` does that work instead.
+    let mut terminal = ManuallyDrop::new(ratatui::try_init()?);
     execute!(io::stdout(), EnableMouseCapture)?;
+    // Reading never returns once the terminal has gone, so it is on a thread that can be left behind.
+    let (sender, events) = mpsc::channel();
+    thread::spawn(move || while sender.send(event::read()).is_ok() {});
     let mut screen =
         Screen::new(session, env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
     while !screen.is_done && !interrupted.is_requested() {
         screen.tick(Instant::now());
         terminal.draw(|frame| view::draw(&mut screen, frame))?;
-        if event::poll(FRAME)? {
-            screen.handle(&event::read()?);
+        if let Ok(event) = events.recv_timeout(FRAME) {
+            screen.handle(&event?);
         }
     }
     Ok(())
@@ -47,7 +53,7 @@ struct Restore;
 
 impl Drop for Restore {
     fn drop(&mut self) {
-        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
         let _ = ratatui::try_restore();
     }
 }

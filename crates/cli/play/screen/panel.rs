@@ -16,7 +16,6 @@ const BUTTONS: [&[&str]; 3] = [
     &["new", "resign", "review", "flip"],
     &["save", "numbers", "help", "quit"],
 ];
-const PLIES_OF_A_LINE: usize = 8;
 
 pub(super) fn draw(screen: &mut Screen<'_>, buffer: &mut Buffer) {
     let (area, session) = (screen.geometry.panel, &*screen.session);
@@ -88,22 +87,11 @@ fn advice(screen: &Screen<'_>, width: usize) -> Vec<Line<'static>> {
     }
     if session.shows_lines {
         lines.push(format!("Best for {}:", position.mover()).into());
-        let line = |rank: usize| {
-            best.get(rank).map(|line| {
-                whole_words(&session.naming.line(position, line, PLIES_OF_A_LINE), width)
-            })
-        };
+        let line =
+            |rank: usize| best.get(rank).map(|line| session.naming.line(position, line, width));
         lines.extend((0..3).map(|rank| Line::from(line(rank).unwrap_or_default())));
     }
     lines
-}
-
-/// As much of the text as fits, without cutting a move in two.
-fn whole_words(text: &str, width: usize) -> String {
-    text.get(..=width)
-        .and_then(|head| head.rsplit_once(' '))
-        .map_or(text, |(whole, _)| whole)
-        .to_owned()
 }
 
 /// As many numbered moves as fit, around the last one played, which is marked.

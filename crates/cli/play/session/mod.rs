@@ -10,7 +10,7 @@ use lasca_search::Analysis;
 use super::command::Command;
 use super::help;
 use super::history::History;
-use crate::notation::{Naming, ending};
+use crate::notation::{Naming, ending, plies};
 use crate::player::Contender;
 use thinking::Jobs;
 
@@ -35,10 +35,8 @@ pub(super) struct Session {
     /// Who gives hints, lines and reviews.
     teacher: Contender,
     engine_side: Option<Colour>,
-    /// The side that has resigned or forfeited, and the reason to show.
-    conceded: Option<(Colour, String)>,
-    /// The moves as they last stood in a file.
-    saved: Vec<Move>,
+    /// The lines that some file holds.
+    saved: Vec<Game>,
     jobs: Jobs,
     /// The teacher's view of the position on the board.
     analysis: Option<Analysis>,
@@ -55,10 +53,9 @@ impl Session {
         engine_side: Option<Colour>,
     ) -> Result<Self> {
         Ok(Self {
-            saved: history.source().game.moves().to_vec(),
-            teacher: Contender::load("alphabeta")?,
+            saved: vec![history.source().game.clone()],
+            teacher: Contender::load("builtin")?,
             viewer: engine_side.map_or(Colour::White, |side| !side),
-            conceded: None,
             jobs: Jobs::default(),
             analysis: None,
             naming: Naming::default(),
@@ -84,25 +81,37 @@ impl Session {
 
     /// Who plays a side.
     pub(super) fn name(&self, colour: Colour) -> String {
-        let tag = self
-            .history
-            .source()
-            .tags
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&colour.to_string()));
+        let source = self.history.source();
+        let tag =
+            source.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(&colour.to_string()));
+        // The record's players are not to be credited with moves that someone else has tried.
+        let tag = tag.filter(|_| self.history.whole_game() == source.game);
         match (self.engine_side, self.opponent.options.level) {
             (Some(side), Some(level)) if side == colour => {
                 format!("{} ({level})", self.opponent.name)
             }
             (Some(side), None) if side == colour => self.opponent.name.clone(),
             (Some(_), _) => "you".to_owned(),
-            (None, _) => tag.map_or(colour.to_string(), |(_, name)| crate::output::printable(name)),
+            (None, _) => tag.map_or(format!("player {}", colour.index() + 1), |(_, name)| {
+                crate::output::printable(name)
+            }),
+        }
+    }
+
+    pub(super) fn players(&self) -> String {
+        match self.engine_side {
+            None if self.history.source().tags.is_empty() => {
+                "You move both sides; go gives the engine one.".to_owned()
+            }
+            _ => {
+                format!("White: {}. Black: {}.", self.name(Colour::White), self.name(Colour::Black))
+            }
         }
     }
 
     /// The moves that a person may play now.
     pub(super) fn playable(&self) -> MoveList {
-        if self.conceded.is_some() || self.is_engines_turn() {
+        if self.ending().is_some() || self.is_engines_turn() {
             MoveList::default()
         } else {
             self.game().legal_moves()
@@ -110,7 +119,7 @@ impl Session {
     }
 
     pub(super) fn ending(&self) -> Option<String> {
-        self.conceded.as_ref().map(|(_, reason)| reason.clone()).or_else(|| ending(self.game()))
+        self.history.concession().map(str::to_owned).or_else(|| ending(self.game()))
     }
 
     /// Whose turn it is and what they must know, or why the game is over.
@@ -125,9 +134,17 @@ impl Session {
         } else {
             format!("{} {duty}.", position.mover())
         };
+        let source = self.history.source();
+        let turn = match source.result.filter(|_| *self.game() == source.game) {
+            Some(Outcome::Win(winner)) => {
+                format!("{turn} The record ends here, as a win for {winner}.")
+            }
+            Some(Outcome::Draw) => format!("{turn} The record ends here, as a draw."),
+            None => turn,
+        };
         match rules.plies_to_draw(position) {
             left @ ..=DRAW_WARNING_PLIES => {
-                format!("{turn} Draw in {left} plies without a capture or a promotion.")
+                format!("{turn} Draw in {} without a capture or a promotion.", plies(left))
             }
             _ => turn,
         }
@@ -170,19 +187,13 @@ impl Session {
             }
             Command::Hint if self.is_engines_turn() => return say("It is not your move."),
             Command::Hint => self.start_hint(),
-            Command::Undo if self.conceded.is_some() => self.board_changed(),
-            Command::Undo => {
-                return self
-                    .step(History::undo)
-                    .then_some(Event::Message("There is no move to take back.".to_owned()));
+            Command::Undo if !self.step(History::undo) => {
+                return say("There is no move to take back.");
             }
-            Command::Redo => {
-                return self
-                    .step(History::redo)
-                    .then_some(Event::Message("There is no later move.".to_owned()));
-            }
-            Command::First => while !self.step(History::undo) {},
-            Command::Last => while !self.step(History::redo) {},
+            Command::Redo if !self.step(History::redo) => return say("There is no later move."),
+            Command::Undo | Command::Redo => {}
+            Command::First => while self.step(History::undo) {},
+            Command::Last => while self.step(History::redo) {},
             Command::Moves => return say(&self.naming.choices(&position, &legal)),
             Command::Resign => {
                 let loser = self.engine_side.map_or(position.mover(), |side| !side);
@@ -192,6 +203,9 @@ impl Session {
             Command::Go => {
                 self.engine_side = Some(position.mover());
                 self.board_changed();
+            }
+            Command::Level(_) if !self.opponent.has_search() => {
+                return say("This opponent has no levels.");
             }
             Command::Level(level) => {
                 self.opponent.options.set_level(level);
@@ -221,53 +235,27 @@ impl Session {
         None
     }
 
-    /// The whole game, including any moves that have been stepped back over.
-    pub(super) fn record(&self) -> Record {
-        let (game, source) = (self.history.whole_game(), self.history.source());
-        let mut record = Record::new(game);
-        let shared = record
-            .game
-            .moves()
-            .iter()
-            .zip(source.game.moves())
-            .take_while(|(own, theirs)| own == theirs)
-            .count();
-        record.comments =
-            source.comments.range(..=shared).map(|(&plies, text)| (plies, text.clone())).collect();
-        record.tags = Colour::ALL.map(|colour| (colour.to_string(), self.name(colour))).into();
-        let conceded = self.conceded.as_ref().map(|&(loser, _)| Outcome::Win(!loser));
-        record.result =
-            record.result.or(conceded).or(source.result.filter(|_| record.game == source.game));
-        record
-    }
-
     fn is_engines_turn(&self) -> bool {
         self.engine_side == Some(self.game().position().mover()) && self.ending().is_none()
     }
 
-    /// Steps back or on to a person's turn, and returns whether there was nowhere to go.
+    /// Steps back or on to a person's turn or the game's end, and returns whether there was one.
     fn step(&mut self, step: fn(&mut History) -> bool) -> bool {
         let mut history = self.history.clone();
-        let is_stuck = loop {
-            let game = history.game().moves().len();
-            if !step(&mut history) {
-                // The last move can be a person's, but before the first there is nothing to undo.
-                break game == self.game().moves().len() || history.has_moves_ahead();
+        while step(&mut history) {
+            let is_persons_turn = self.engine_side != Some(history.game().position().mover());
+            if is_persons_turn || !history.has_moves_ahead() {
+                self.history = history;
+                self.board_changed();
+                return true;
             }
-            if self.engine_side != Some(history.game().position().mover()) {
-                break false;
-            }
-        };
-        if !is_stuck {
-            self.history = history;
-            self.board_changed();
         }
-        is_stuck
+        false
     }
 
     fn concede(&mut self, loser: Colour, reason: String) {
-        self.jobs = Jobs::default();
-        self.conceded = Some((loser, reason));
+        self.history.concede(loser, reason);
+        self.board_changed();
     }
 
     fn start_anew(&mut self) -> Option<Event> {
@@ -281,12 +269,12 @@ impl Session {
         };
         self.history =
             History::new(Record::new(Game::new(self.game().rules(), *self.game().start())));
-        self.saved.clear();
         self.board_changed();
-        kept.map(Event::Message)
+        let kept = kept.map(|saved| saved + "  ").unwrap_or_default();
+        Some(Event::Message(format!("{kept}New game. {}", self.players())))
     }
 
     fn board_changed(&mut self) {
-        (self.jobs, self.analysis, self.conceded) = (Jobs::default(), None, None);
+        (self.jobs, self.analysis) = (Jobs::default(), None);
     }
 }
