@@ -15,6 +15,7 @@ mod replay;
 mod report;
 mod review;
 mod seeds;
+mod signals;
 mod solve;
 mod speed;
 mod status;

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use lasca_train::{Config, Overrides};
+use lasca_train::Config;
 use serde::Serialize;
 
 use crate::player::{Contender, PlayerOptions};
@@ -62,11 +62,11 @@ pub(crate) fn group(count: usize, alike: impl Fn(usize, usize) -> bool) -> Vec<V
 /// Groups networks that play with the same options, whose configs differ only by seed, and of
 /// which neither has trained on twice the games of the other.
 pub(crate) fn group_players(contenders: &[Contender]) -> Vec<Vec<usize>> {
+    let defaults = presets::defaults();
     let describe = |contender: &Contender| {
-        let (origin, mut stored) = (&contender.checkpoint()?.origin, Overrides::default());
-        stored.add_file("a checkpoint", &origin.config).ok()?;
+        let origin = &contender.checkpoint()?.origin;
         Some((
-            presets::defaults().with(&stored).ok()?,
+            defaults.with_file("a checkpoint", &origin.config).ok()?,
             origin.games,
             PlayerOptions { name: None, ..contender.options.clone() },
         ))

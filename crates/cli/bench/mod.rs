@@ -17,7 +17,7 @@ use lasca_train::{RATED_NODES, write_atomically};
 
 use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
 use crate::output::{self, note, say};
-use crate::player;
+use crate::{player, signals, text_file};
 use field::Field;
 use results::{MatchResult, Results};
 
@@ -97,16 +97,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     if let Some(path) = &args.save {
         // Made now, so that a wrong path is found before the games are played.
-        crate::text_file::create(path)?;
+        text_file::create(path)?;
     }
-    let limits = match (args.nodes, args.movetime) {
+    let mut limits = match (args.nodes, args.movetime) {
         (Some(nodes), _) => Limits::nodes(nodes),
         (_, Some(time)) => Limits::time(time),
         _ if args.players.len() == 1 => Limits::nodes(RATED_NODES),
         _ => Limits::time(DEFAULT_MOVETIME),
     };
-    let stop = limits.stop.clone();
-    ctrlc::set_handler(move || stop.request())?;
+    limits.stop = signals::catch()?;
 
     // A player with several threads gets that many cores.
     let widest = field

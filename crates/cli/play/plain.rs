@@ -6,19 +6,16 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use lasca_search::Stop;
 
 use super::session::{Event, Session};
 use crate::notation::{TEXT_WIDTH, diagram, move_label, whites_chances};
 use crate::output::{printable, say};
-use crate::text_file;
+use crate::{signals, text_file};
 
 const PAUSE: Duration = Duration::from_millis(2);
 
 pub(super) fn run(session: &mut Session) -> Result<()> {
-    let interrupted = Stop::default();
-    let on_signal = interrupted.clone();
-    ctrlc::set_handler(move || on_signal.request())?;
+    let interrupted = signals::catch()?;
     // Reading is on a thread of its own, so that a signal is seen while waiting for a line.
     let (sender, typed) = mpsc::sync_channel(0);
     thread::spawn(move || {
@@ -67,7 +64,7 @@ fn tell(session: &Session, event: &Event) -> io::Result<()> {
     let game = session.game();
     match event {
         Event::Message(text) => say!("{}", printable(text)),
-        Event::Page(text) => say!("{text}"),
+        Event::Help(text) | Event::Review(text) => say!("{text}"),
         Event::Hint(hint) => say!("Hint: {}", session.naming.write(game.position(), *hint)),
         Event::EngineMoved => game.plies().last().map_or(Ok(()), |(before, played)| {
             say!("{} plays {}", before.mover(), session.naming.write(&before, played))

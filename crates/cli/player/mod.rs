@@ -3,6 +3,7 @@
 mod options;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use lasca_arena::Entrant;
@@ -40,7 +41,7 @@ pub(crate) struct Contender {
 pub(crate) enum Brain {
     Random,
     Classical,
-    Trained(Box<Checkpoint>, Network),
+    Trained(Arc<Checkpoint>, Network),
     Outside(OutsideCommand),
 }
 
@@ -131,9 +132,9 @@ impl Contender {
 }
 
 impl Brain {
-    pub(crate) fn trained(checkpoint: Checkpoint) -> Self {
+    fn trained(checkpoint: Checkpoint) -> Self {
         let network = Network::new(&checkpoint.weights);
-        Self::Trained(Box::new(checkpoint), network)
+        Self::Trained(Arc::new(checkpoint), network)
     }
 
     fn load(source: &str) -> Result<Self> {

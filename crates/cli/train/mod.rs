@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use lasca_net::Kernel;
-use lasca_search::Stop;
 use lasca_train::{Generation, Overrides, Trainer};
 
 use crate::options::{RulesArgs, ThreadArgs, thread_pool};
 use crate::output::{note, printable, say, shell_word};
-use crate::{presets, report};
+use crate::{presets, report, signals};
 use display::Display;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
@@ -63,9 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if args.device != "cpu" {
         bail!("this build of lasca has no {} backend; use --device cpu", args.device);
     }
-    let (started, stop) = (Instant::now(), Stop::default());
-    let on_signal = stop.clone();
-    ctrlc::set_handler(move || on_signal.request())?;
+    let (started, stop) = (Instant::now(), signals::catch()?);
     let pool = thread_pool(args.threads.count())?;
     let mut trainer = Trainer::open(&args.run, &presets::defaults(), &args.overrides()?)?;
     announce(&trainer);

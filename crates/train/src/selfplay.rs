@@ -36,9 +36,9 @@ impl<'a> SelfPlay<'a> {
         Self { config, network }
     }
 
-    /// Plays games on the current `rayon` pool only to measure them, and returns the leaves searched.
-    pub fn rehearse(self, games: u64) -> u64 {
-        self.play(0..games, Generation(0), &Stop::default()).map_or(0, |(_, effort)| effort.leaves)
+    /// Plays games on the current `rayon` pool only so that they can be timed.
+    pub fn rehearse(self, games: u64) {
+        self.play(0..games, Generation(0), &Stop::default());
     }
 
     /// Plays the games with these numbers on the current `rayon` pool, unless it is stopped.

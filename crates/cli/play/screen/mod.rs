@@ -15,20 +15,18 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use anyhow::Result;
-use lasca_search::Stop;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
 
 use super::session::Session;
+use crate::signals;
 use state::Screen;
 
 /// The longest wait for input before looking at the engine and the clock again.
 const FRAME: Duration = Duration::from_millis(30);
 
 pub(super) fn run(session: &mut Session) -> Result<()> {
-    let interrupted = Stop::default();
-    let on_signal = interrupted.clone();
-    ctrlc::set_handler(move || on_signal.request())?;
+    let interrupted = signals::catch()?;
     let _restore = Restore;
     // Its destructor would panic if the terminal had gone; `Restore` does that work instead.
     let mut terminal = ManuallyDrop::new(ratatui::try_init()?);

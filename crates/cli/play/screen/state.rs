@@ -6,6 +6,7 @@ use lasca_rules::{Move, Position, Square};
 use ratatui::layout::Rect;
 
 use super::geometry::Geometry;
+use crate::play::help;
 use crate::play::session::{Event, Session};
 
 /// How long each stage of the opponent's move stays on the board.
@@ -161,7 +162,11 @@ impl<'a> Screen<'a> {
     fn take(&mut self, event: Option<Event>, now: Instant) {
         match event {
             Some(Event::Message(text)) => self.message = Some(text),
-            Some(Event::Page(text)) => (self.page, self.message) = (Some((text, 0)), None),
+            Some(Event::Help(text)) => {
+                (self.page, self.message) =
+                    (Some((format!("{text}\n\n{}", help::SCREEN), 0)), None);
+            }
+            Some(Event::Review(text)) => (self.page, self.message) = (Some((text, 0)), None),
             Some(Event::EngineMoved) => self.replay = Some((0, now)),
             Some(Event::Hint(hint)) => {
                 self.hint = Some(hint);

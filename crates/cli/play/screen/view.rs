@@ -10,7 +10,6 @@ use super::geometry::{Geometry, LEAST};
 use super::state::Screen;
 use super::{board, panel};
 use crate::output::printable;
-use crate::play::help;
 
 pub(super) fn draw(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let area = frame.area();
@@ -33,13 +32,11 @@ pub(super) fn draw(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
 
 fn draw_page(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let Some((text, offset)) = &mut screen.page else { return };
-    let is_help = *text == help::text(screen.session.game().rules());
-    let text = if is_help { format!("{text}\n\n{}", help::SCREEN) } else { text.clone() };
     let [body, foot] =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
     let hidden = (text.lines().count() as u16).saturating_sub(body.height);
     *offset = hidden.min(*offset);
-    frame.render_widget(Paragraph::new(text).scroll((*offset, 0)), body);
+    frame.render_widget(Paragraph::new(text.as_str()).scroll((*offset, 0)), body);
     let more = if *offset < hidden { "There is more: Down or PgDn scrolls. " } else { "" };
     frame.render_widget(
         Line::from(format!("{more}Any other key returns to the board.")).reversed(),

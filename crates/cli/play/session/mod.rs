@@ -21,8 +21,9 @@ const DRAW_WARNING_PLIES: u16 = 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Event {
     Message(String),
-    /// A longer text: the help, or a review.
-    Page(String),
+    /// The rules and the commands.
+    Help(String),
+    Review(String),
     /// The engine has played the last move on the board.
     EngineMoved,
     Hint(Move),
@@ -229,7 +230,7 @@ impl Session {
                     .save(path)
                     .unwrap_or_else(|cause| format!("Not saved: {cause:#}")));
             }
-            Command::Help => return Some(Event::Page(help::text(self.game().rules()))),
+            Command::Help => return Some(Event::Help(help::text(self.game().rules()))),
             Command::Quit => return Some(Event::Quit),
         }
         None

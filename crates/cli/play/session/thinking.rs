@@ -51,7 +51,7 @@ impl Session {
         }
         let hint = Job::poll(&mut self.jobs.hint).and_then(|analysis| analysis.best_move());
         hint.map(Event::Hint).or_else(|| {
-            Job::poll(&mut self.jobs.review).map(|review| Event::Page(review.to_string()))
+            Job::poll(&mut self.jobs.review).map(|review| Event::Review(review.to_string()))
         })
     }
 

@@ -73,9 +73,14 @@ impl Config {
     pub fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
         let unchecked: Self = toml::from_str(text)
             .map_err(|cause| ConfigError(format!("{name}: {}", cause.message())))?;
+        unchecked.with_file(name, text)
+    }
+
+    /// This config with the keys of one TOML file laid over it, which messages call `name`.
+    pub fn with_file(&self, name: &str, text: &str) -> Result<Self, ConfigError> {
         let mut overrides = Overrides::default();
         overrides.add_file(name, text)?;
-        unchecked.with(&overrides)
+        self.with(&overrides)
     }
 
     /// This config with the overrides laid over it. An unknown key or a bad value is refused.
@@ -146,9 +151,7 @@ mod tests {
     use super::*;
 
     fn with_file(text: &str) -> Result<Config, ConfigError> {
-        let mut overrides = Overrides::default();
-        overrides.add_file("my.toml", text)?;
-        Config::for_tests(&[]).with(&overrides)
+        Config::for_tests(&[]).with_file("my.toml", text)
     }
 
     #[test]

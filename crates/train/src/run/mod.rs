@@ -13,7 +13,7 @@ pub use files::{read_stored, write_atomically};
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
-use crate::{Config, Generation, Metrics, Overrides, Progress, metrics};
+use crate::{Config, Generation, Metrics, Progress, metrics};
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
@@ -54,9 +54,8 @@ impl Run {
     /// The stored config. A key that is newer than the run takes its value from `defaults`.
     pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
         let path = self.root.join(CONFIG);
-        let mut stored = Overrides::default();
-        stored.add_file(&path.to_string_lossy(), &fs::read_to_string(&path).map_err(at(&path))?)?;
-        Ok(defaults.with(&stored)?)
+        let text = fs::read_to_string(&path).map_err(at(&path))?;
+        Ok(defaults.with_file(&path.to_string_lossy(), &text)?)
     }
 
     /// How far the run has got, by its newest progress file that can be read.
