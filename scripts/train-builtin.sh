@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 run=runs/builtin
-generation=230
+generation=305
 
 cargo build --release --locked
-target/release/lasca train --run "$run" --seed 12 --generations "$generation"
+target/release/lasca train --run "$run" --seed 21 --generations "$generation"
 cp "$run/checkpoints/$(printf %06d "$generation").ckpt" crates/cli/player/builtin.ckpt

@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_has};
 
 #[test]
 fn perft_prints_the_count_alone() {
@@ -20,7 +20,7 @@ fn wrong_usage_exits_with_2() {
         "train --for soon",
         "bench random random --pairs 0",
     ] {
-        Scratch::new().run(arguments, "").code(2);
+        Scratch::new().run(arguments, "", 2);
     }
 }
 
@@ -49,4 +49,23 @@ fn a_closed_pipe_ends_a_command_quietly() {
         .output()
         .unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let scratch = Scratch::new();
+    let (help, completions) = (scratch.output("--help"), scratch.output("completions bash"));
+    let listed = help
+        .lines()
+        .skip_while(|&line| line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() > 10, "{help}");
+    for command in commands {
+        let help = scratch.output(&format!("{command} --help"));
+        assert_has(help.split_once("Example").unwrap_or_default().1, &format!("lasca {command}"));
+        assert_has(&completions, &format!("lasca,{command})"));
+    }
 }

@@ -2,9 +2,14 @@
 
 mod bench;
 mod commands;
+mod export;
+mod faults;
+mod growing;
 mod play;
 mod report;
 mod scratch;
+mod stored;
 mod study;
 mod train;
 mod ugi;
+mod workers;

@@ -1,8 +1,8 @@
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
-use assert_cmd::assert::Assert;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -11,6 +11,10 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_lasca");
 /// The flags of a run whose generations take a few hundredths of a second.
 pub(crate) const TINY: &str = "--config smoke --set selfplay.min_games=20 --set selfplay.max_games=20 \
     --set selfplay.simulations=8 --set gate.max_pairs=10 --set ladder.pairs=2 --set window.min_games=50";
+
+/// The flags of the smallest tower.
+pub(crate) const TOWER: &str =
+    "--set network.family=tower --set network.width=16 --set network.blocks=1";
 
 /// An empty folder to run the program in. Arguments are split as a shell would split them.
 pub(crate) struct Scratch(TempDir);
@@ -32,20 +36,40 @@ impl Scratch {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// The names in a folder, in order.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let names =
+            fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        let mut names: Vec<String> = names.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Starts a command, and waits for a line on its standard error that has some text in it.
+    pub(crate) fn start(&self, arguments: &str, awaited: &str) -> Running {
+        let mut running = Running::spawn(self.command(arguments));
+        let mut lines = BufReader::new(running.0.stderr.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(awaited)), "it never said {awaited:?}");
+        running
+    }
+
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
         command
     }
 
-    pub(crate) fn run(&self, arguments: &str, input: &str) -> Assert {
-        assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).assert()
+    /// See [`finish`].
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, input: &str, code: i32) -> (String, String) {
+        let mut typed = tempfile::tempfile().unwrap();
+        typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).unwrap();
+        finish(self.command(arguments).stdin(typed), code)
     }
 
-    /// Standard output and standard error, of a command that must succeed.
+    #[track_caller]
     pub(crate) fn succeed(&self, arguments: &str, input: &str) -> (String, String) {
-        let output = self.run(arguments, input).success().get_output().clone();
-        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+        self.run(arguments, input, 0)
     }
 
     pub(crate) fn output(&self, arguments: &str) -> String {
@@ -59,10 +83,7 @@ impl Scratch {
     /// Checks that a command exits with 1, and that its message has some text in it.
     #[track_caller]
     pub(crate) fn refuses(&self, arguments: &str, expected: &str) {
-        assert_has(
-            &String::from_utf8_lossy(&self.run(arguments, "").code(1).get_output().stderr),
-            expected,
-        );
+        assert_has(&self.run(arguments, "", 1).1, expected);
     }
 
     /// Trains a tiny run up to a generation, and returns what it says on standard error.
@@ -77,6 +98,53 @@ impl Scratch {
         };
         self.read(&format!("{run}/metrics.jsonl")).lines().map(generation).collect()
     }
+}
+
+/// Standard output and standard error, of a command that must exit with `code`.
+#[track_caller]
+pub(crate) fn finish(command: &mut Command, code: i32) -> (String, String) {
+    let output = command.output().unwrap();
+    let [results, said] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert_eq!(output.status.code(), Some(code), "{command:?} said:\n{said}");
+    (results, said)
+}
+
+/// A command that is killed outright when this is dropped.
+pub(crate) struct Running(Child);
+
+impl Running {
+    pub(crate) fn spawn(mut command: Command) -> Self {
+        Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Sends a signal such as `TERM`, and checks that the command then ends well.
+    #[cfg(unix)]
+    pub(crate) fn stop(mut self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(self.0.wait().unwrap().success());
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+/// Every file below a folder with its contents, by its path from there.
+pub(crate) fn files_below(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let (mut waiting, mut files) = (vec![folder.to_owned()], Vec::new());
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else {
+            files.push((path.strip_prefix(folder).unwrap().to_owned(), fs::read(path).unwrap()));
+        }
+    }
+    files.sort();
+    files
 }
 
 #[track_caller]

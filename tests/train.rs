@@ -1,19 +1,14 @@
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::time::Duration;
 
-use crate::scratch::{Scratch, TINY, assert_has};
+use lasca_search::Seed;
+use rand::RngExt;
 
-/// A trainer that has finished at least one generation and is still going.
-fn running_trainer(scratch: &Scratch) -> Child {
-    let mut command = scratch.command(&format!("train --run run --for 2m {TINY}"));
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    BufReader::new(child.stderr.take().unwrap())
-        .lines()
-        .find(|line| line.as_ref().unwrap().starts_with("generation"))
-        .unwrap()
-        .unwrap();
-    child
+use crate::scratch::{Running, Scratch, TINY, TOWER, assert_has};
+
+/// A trainer that has said something, and is still going.
+fn running_trainer(scratch: &Scratch, awaited: &str) -> Running {
+    scratch.start(&format!("train --run run --for 2m {TINY}"), awaited)
 }
 
 #[track_caller]
@@ -29,47 +24,57 @@ fn a_short_run_learns_to_beat_random() {
     assert_has(&output, "lasca play --against runs/default");
     assert_has(progress.lines().next().unwrap(), "default: new run");
     // With so shallow a search, the strength has to come from the network.
-    let score = |player: &str| {
-        scratch.json(&format!("bench {player},depth=1 random --pairs 200"))["players"][0]["score"]
-            .as_f64()
-            .unwrap()
-    };
-    let (untrained, trained) = (score("runs/default@0"), score("runs/default"));
-    assert!(untrained < 0.7 && trained > 0.9, "{untrained} before and {trained} after");
+    for (opponent, floor) in [("random", 0.95), ("runs/default@0,depth=1", 0.6)] {
+        let results = scratch.json(&format!("bench runs/default,depth=1 {opponent} --pairs 200"));
+        assert!(results["players"][0]["score"].as_f64().unwrap() > floor, "{results}");
+    }
 }
 
 #[test]
 fn a_resumed_run_is_the_same_to_the_byte_on_any_number_of_threads() {
-    let scratch = Scratch::new();
-    scratch.train("whole", 6, "--threads 1");
-    scratch.train("parts", 2, "--threads 3");
-    // No flags: the stored config must be the one in use.
-    assert_has(
-        &scratch.succeed("train --run parts --generations 5", "").1,
-        "resumed at generation 2",
-    );
-    scratch.train("parts", 6, "");
-    for file in [
-        "checkpoints/000006.ckpt",
-        "state/000006.learner",
-        "state/000006.progress",
-        "shards/000006.shard",
-    ] {
-        assert_same_file(&scratch, ["whole", "parts"], file);
+    for flags in ["--set retention.generations=1", &format!("{TOWER} --set selfplay.simulations=3")]
+    {
+        let scratch = Scratch::new();
+        scratch.train("whole", 6, &format!("--threads 1 {flags}"));
+        scratch.train("parts", 2, &format!("--threads 3 {flags}"));
+        // No flags: the stored config must be the one in use.
+        let (_, said) = scratch.succeed("train --run parts --generations 5", "");
+        assert_has(&said, "resumed at generation 2");
+        scratch.train("parts", 6, flags);
+        for file in [
+            "checkpoints/000006.ckpt",
+            "state/000006.learner",
+            "state/000006.progress",
+            "shards/000006/trainer.shard",
+        ] {
+            assert_same_file(&scratch, ["whole", "parts"], file);
+        }
+        assert_eq!(scratch.logged_generations("parts"), [1, 2, 3, 4, 5, 6]);
     }
-    assert_eq!(scratch.logged_generations("parts"), [1, 2, 3, 4, 5, 6]);
 }
 
-#[test]
-fn a_killed_run_resumes_as_if_nothing_had_happened() {
-    let scratch = Scratch::new();
-    for milliseconds in [0, 7, 19, 31, 53] {
-        let mut trainer = running_trainer(&scratch);
-        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
-        trainer.kill().unwrap();
-        trainer.wait().unwrap();
+fn survives_kills(kills: usize) {
+    let (scratch, mut rng, mut reached) = (Scratch::new(), Seed(1).rng(), 0);
+    for _ in 0..kills {
+        // Some kills fall while the run is being opened, or even created.
+        let trainer = if rng.random_bool(0.25) {
+            Running::spawn(scratch.command(&format!("train --run run --for 2m {TINY}")))
+        } else {
+            running_trainer(&scratch, "run: ")
+        };
+        std::thread::sleep(Duration::from_micros(rng.random_range(0..150_000)));
+        drop(trainer);
+        if scratch.path("run/metrics.jsonl").exists() {
+            let logged = scratch.read("run/metrics.jsonl").matches('\n').count() as u64;
+            let saved = scratch.json("status run")["generation"].as_u64().unwrap();
+            assert!(
+                saved >= reached && saved + 1 >= logged,
+                "{saved} after {reached}, {logged} logged"
+            );
+            reached = saved;
+        }
     }
-    let last = scratch.json("status run")["generation"].as_u64().unwrap() + 2;
+    let last = reached + 2;
     for run in ["run", "unbroken"] {
         scratch.train(run, last as u32, "");
     }
@@ -77,21 +82,70 @@ fn a_killed_run_resumes_as_if_nothing_had_happened() {
     assert_eq!(scratch.logged_generations("run"), Vec::from_iter(1..=last));
 }
 
+#[test]
+fn a_killed_run_resumes_as_if_nothing_had_happened() {
+    survives_kills(10);
+}
+
+#[test]
+#[ignore = "it is the long form of the test above"]
+fn a_run_survives_a_hundred_kills() {
+    survives_kills(100);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_ends_training_cleanly_and_a_second_trainer_is_refused() {
     let scratch = Scratch::new();
     for signal in ["INT", "TERM"] {
-        let mut trainer = running_trainer(&scratch);
+        let trainer = running_trainer(&scratch, "games/s");
         scratch.refuses("train --run run", "already being trained");
-        let kill = format!("kill -{signal} {}", trainer.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert!(trainer.wait().unwrap().success());
+        trainer.stop(signal);
         assert_eq!(
             scratch.logged_generations("run").last().copied(),
             scratch.json("status run")["generation"].as_u64()
         );
     }
+}
+
+#[test]
+fn retention_keeps_the_promoted_the_newest_and_the_window() {
+    let scratch = Scratch::new();
+    let flags = "--set gate.budget=10 --set window.share=0 --set retention.generations";
+    scratch.train("all", 14, &format!("{flags}=0"));
+    scratch.train("run", 14, &format!("{flags}=2"));
+    assert_eq!([scratch.list("all/checkpoints").len(), scratch.list("all/shards").len()], [15, 15]);
+
+    let metrics = scratch.read("run/metrics.jsonl");
+    let promoted =
+        (1..).zip(metrics.lines()).filter(|(_, line)| line.contains(r#""promoted":true"#));
+    let kept: std::collections::BTreeSet<u32> =
+        promoted.map(|(generation, _)| generation).chain([0, 13, 14]).collect();
+    assert!((4..12).contains(&kept.len()), "{kept:?}");
+    assert_eq!(
+        scratch.list("run/checkpoints"),
+        Vec::from_iter(kept.iter().map(|kept| format!("{kept:06}.ckpt")))
+    );
+    // The window is three generations, and the state before the newest has its own.
+    assert_eq!(scratch.list("run/shards"), ["000011", "000012", "000013", "000014"]);
+
+    let pruned = (1..).find(|generation| !kept.contains(generation)).unwrap();
+    scratch.refuses(
+        &format!("ugi --player run@{pruned}"),
+        &format!("no generation {pruned}; it has 0"),
+    );
+    scratch.refuses(&format!("ugi --player run@{pruned}"), " to 14");
+    scratch.succeed("bench run --pairs 1", "");
+}
+
+#[test]
+fn a_tower_trains_in_batches_and_plays_with_either_search() {
+    let scratch = Scratch::new();
+    scratch.train("run", 2, TOWER);
+    assert_has(&scratch.read("run/metrics.jsonl"), r#""batch_fill":0."#);
+    assert_eq!(scratch.json("status run/checkpoints/000002.ckpt")["family"], "tower");
+    let results = scratch.json("bench run run,search=mcts builtin --nodes 30 --pairs 5");
+    assert!(results["players"][2]["score"].as_f64().unwrap() > 0.7, "{results}");
 }
 
 #[test]
@@ -102,9 +156,12 @@ fn a_damaged_state_is_reported_and_the_one_before_is_used() {
         "run/state/000003.learner",
         &fs::read(scratch.path("run/state/000003.learner")).unwrap()[..1000],
     );
-    let said = scratch.train("run", 4, "");
+    let said = scratch.train("run", 2, "");
     assert_has(&said, "000003.learner: truncated or altered");
     assert_has(&said, "resumed at generation 2");
+    // Writing that file again must not bring back a generation whose metrics have gone.
+    assert_eq!(scratch.json("status run")["generation"], 2);
+    scratch.train("run", 4, "");
     assert_eq!(scratch.logged_generations("run"), [1, 2, 3, 4]);
 
     fs::remove_dir_all(scratch.path("run/state")).unwrap();
@@ -136,7 +193,8 @@ fn nothing_is_written_for_bad_settings_or_into_someone_elses_folder() {
     scratch.refuses("train --config my.toml", "my.toml, line 2: unknown key `selfplay.simulatons`");
     scratch.refuses("train --set learner.batch=0", "`learner.batch` must be a whole number from 1");
     scratch.refuses("train --config nothing", "the presets are default");
-    scratch.refuses("train --device cuda", "no cuda backend");
+    #[cfg(not(feature = "cuda"))]
+    scratch.refuses("train --device cuda", "no cuda backend; build it with `--features cuda`");
     scratch.write("config.toml", "mine");
     scratch.refuses("train --run .", "not empty and is not a training run");
     assert_eq!(fs::read_dir(scratch.path(".")).unwrap().count(), 2);

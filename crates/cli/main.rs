@@ -2,6 +2,8 @@
 
 mod analyse;
 mod bench;
+mod completions;
+mod export;
 mod level;
 mod notation;
 mod options;
@@ -22,6 +24,7 @@ mod status;
 mod text_file;
 mod train;
 mod ugi;
+mod worker;
 
 use std::io;
 use std::process::ExitCode;
@@ -33,6 +36,7 @@ use clap::Parser;
 #[command(name = "lasca", version, max_term_width = 100)]
 enum Command {
     Train(train::Args),
+    Worker(worker::Args),
     Status(status::Args),
     Bench(bench::Args),
     Report(report::Args),
@@ -40,14 +44,17 @@ enum Command {
     Analyse(analyse::Args),
     Solve(solve::Args),
     Replay(replay::Args),
+    Export(export::Args),
     Ugi(ugi::Args),
     Speed(speed::Args),
     Perft(perft::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Train(args) => train::run(&args),
+        Command::Worker(args) => worker::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Report(args) => report::run(&args),
@@ -55,9 +62,11 @@ fn main() -> ExitCode {
         Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Ugi(args) => ugi::run(&args),
         Command::Speed(args) => speed::run(&args),
         Command::Perft(args) => perft::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     match result {
         // Whoever was reading the output has all that they want.

@@ -5,8 +5,12 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use lasca_learn::{Backend, Device};
+use lasca_net::Kernel;
 use lasca_rules::{Rules, Variant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::output::note;
 
 pub(crate) const MAX_THREADS: u16 = 1024;
 
@@ -53,6 +57,39 @@ impl ThreadArgs {
     pub(crate) fn count(self) -> usize {
         self.threads
             .map_or_else(|| thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct DeviceArgs {
+    /// Where the learner runs, and a tower's self-play; a GPU needs its cargo feature
+    #[arg(long, ignore_case = true, default_value = "cpu")]
+    device: DeviceName,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum DeviceName {
+    Cpu,
+    Wgpu,
+    Cuda,
+}
+
+impl DeviceArgs {
+    /// Opens the device, and says what it is unless it is an ordinary CPU.
+    pub(crate) fn open(self) -> Result<Device> {
+        let backend = match self.device {
+            DeviceName::Cpu => Backend::Cpu,
+            DeviceName::Wgpu => Backend::Wgpu,
+            DeviceName::Cuda => Backend::Cuda,
+        };
+        let device = Device::open(backend)?;
+        if let Some(name) = device.gpu_name() {
+            note!("{backend} device: {name}");
+        }
+        if Kernel::detect().is_scalar() {
+            note!("warning: there is no SIMD kernel for this processor, so self-play will be slow");
+        }
+        Ok(device)
     }
 }
 

@@ -7,8 +7,10 @@ use lasca_train::{Config, Overrides};
 
 use crate::text_file;
 
-const PRESETS: [(&str, &str); 2] = [
+const PRESETS: [(&str, &str); 4] = [
     ("default", include_str!("../../configs/default.toml")),
+    ("long", include_str!("../../configs/long.toml")),
+    ("gpu", include_str!("../../configs/gpu.toml")),
     ("smoke", include_str!("../../configs/smoke.toml")),
 ];
 

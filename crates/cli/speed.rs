@@ -5,13 +5,13 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use lasca_learn::{Batch, Learner, Model, StepSettings, Target};
+use lasca_learn::{Batch, Device, Learner, Model, StepSettings, Target};
 use lasca_net::{Inference, Kernel, Network, Weights};
 use lasca_rules::{Game, MoveList, Position, Rules};
 use lasca_search::{
     AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeSettings, Value,
 };
-use lasca_train::{Config, SelfPlay};
+use lasca_train::{Config, rehearse};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
@@ -88,7 +88,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> Result<Speeds> {
     let (network, positions) = (Network::new(weights), distinct_positions(rules));
-    let mut inference = Inference::new(network.clone(), rules);
+    let mut inference = Inference::new(network, rules);
     let mut logits = vec![0.0; positions.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)];
     let fast = per_second(time, |_| {
         for (position, moves) in &positions {
@@ -97,9 +97,9 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         }
         POSITIONS as u64
     });
-    let (model, singles) = (Model::new(weights), batches(rules, &positions, 1));
+    let (model, singles) = (Model::new(weights, &Device::default()), batches(rules, &positions, 1));
     let dense = per_second(time, |round| {
-        black_box(model.forward(&singles[round % POSITIONS]));
+        black_box(model.forward(singles[round % POSITIONS].inputs()));
         1
     });
     let searching = |mut engine: Box<dyn Engine>| {
@@ -107,14 +107,15 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             engine.think(&positions[round % POSITIONS].0, &Limits::nodes(20_000), &mut |_| {}).nodes
         })
     };
-    let (mut learner, full) = (Learner::new(weights), batches(rules, &positions, LEARNER_BATCH));
+    let (mut learner, full) =
+        (Learner::new(weights, &Device::default()), batches(rules, &positions, LEARNER_BATCH));
     let settings = StepSettings {
         learning_rate: 1e-5,
         weight_decay: 0.01,
         policy_weight: 1.0,
         average_steps: 100.0,
     };
-    let [one, two] = selfplay_rates(SelfPlay::new(config, &network), 4 * time)?;
+    let [one, two] = selfplay_rates(config, weights, 4 * time)?;
     Ok(Speeds {
         kernel: Kernel::detect().name(),
         perft_sequences_per_second: per_second(time, |_| {
@@ -155,14 +156,14 @@ fn per_second(time: Duration, mut work: impl FnMut(usize) -> u64) -> f64 {
 
 /// Games a second on one thread and on two. They play the same games and take turns, so that a
 /// change in the machine's speed touches both.
-fn selfplay_rates(self_play: SelfPlay<'_>, time: Duration) -> Result<[f64; 2]> {
+fn selfplay_rates(config: &Config, weights: &Weights, time: Duration) -> Result<[f64; 2]> {
     const GAMES: u64 = 200;
     let (pools, mut spent, mut games) =
         ([thread_pool(1)?, thread_pool(2)?], [Duration::ZERO; 2], 0);
     while games == 0 || spent[0] + spent[1] < time {
         for (pool, spent) in pools.iter().zip(&mut spent) {
             let started = Instant::now();
-            pool.install(|| self_play.rehearse(GAMES));
+            pool.install(|| rehearse(config, weights, GAMES));
             *spent += started.elapsed();
         }
         games += GAMES;
@@ -191,12 +192,7 @@ fn batches(rules: Rules, positions: &[(Position, MoveList)], size: usize) -> Vec
         let mut batch = Batch::default();
         for (position, moves) in chunk {
             let policy = vec![1.0 / moves.len() as f32; moves.len()];
-            batch.push(
-                rules,
-                position,
-                moves,
-                Target { value: Value::DRAW, draw: 0.0, policy: &policy },
-            );
+            batch.push(rules, position, moves, Target { value: Value::DRAW, policy: &policy });
         }
         batch
     };

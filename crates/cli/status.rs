@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use lasca_net::Checkpoint;
-use lasca_train::{Run, read_stored};
+use lasca_train::{Run, WorkerMetrics, read_stored};
 use serde_json::{Value, json};
 
 use crate::output::{self, printable, say};
@@ -23,13 +23,17 @@ pub(crate) struct Args {
 type Facts = Vec<(&'static str, Value)>;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let facts =
-        if args.path.is_file() { checkpoint_facts(&args.path)? } else { run_facts(&args.path)? };
+    let (mut facts, workers) = if args.path.is_file() {
+        (checkpoint_facts(&read_stored(&args.path)?), None)
+    } else {
+        run_facts(&args.path).map(|(facts, workers)| (facts, Some(workers)))?
+    };
     if args.json {
+        facts.extend(workers.map(|workers| ("workers", workers.iter().map(worker_json).collect())));
         return Ok(output::json(&Value::from_iter(facts))?);
     }
-    for (key, value) in facts.into_iter().filter(|(_, value)| !value.is_null()) {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let lines: Vec<String> = workers.iter().flatten().map(describe_worker).collect();
+    for (key, text) in as_text(facts).chain([("workers", lines.join("\n"))]) {
         for (index, line) in text.lines().filter(|line| !line.is_empty()).enumerate() {
             say!("{:<17}{}", if index == 0 { key } else { "" }, printable(line))?;
         }
@@ -37,33 +41,57 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn run_facts(path: &Path) -> Result<Facts> {
+/// The facts that have a value.
+pub(crate) fn as_text(facts: Facts) -> impl Iterator<Item = (&'static str, String)> {
+    let known = facts.into_iter().filter(|(_, value)| !value.is_null());
+    known.map(|(key, value)| (key, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+}
+
+pub(crate) fn describe_worker(total: &WorkerMetrics) -> String {
+    format!(
+        "worker {}: {} games, {:.1} games/s",
+        total.worker,
+        total.games,
+        total.games_per_second()
+    )
+}
+
+fn worker_json(total: &WorkerMetrics) -> Value {
+    json!({"worker": total.worker, "games": total.games, "games_per_second": total.games_per_second()})
+}
+
+fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let run = Run::open(path)?;
     let (progress, rules) = (run.progress()?, run.config(&presets::defaults())?.rules());
+    let history = run.metrics()?;
     let rating = progress.rated.map(|(_, rating)| rating);
-    Ok(vec![
+    let facts = vec![
         ("run", json!(run.path().to_string_lossy())),
         ("rules", json!(rules.variant)),
         ("draw_plies", json!(rules.draw_plies)),
         ("generation", json!(progress.generation)),
         ("games", json!(progress.games)),
-        ("seconds", json!(run.metrics()?.last().map_or(0, |last| last.seconds.round() as u64))),
-        ("promotions", json!(progress.promotions)),
+        ("seconds", json!(history.last().map_or(0, |last| last.seconds.round() as u64))),
+        ("promotions", json!(progress.promoted.len())),
         ("best_generation", json!(progress.best)),
         ("best", json!(run.checkpoint(Some(progress.best))?.to_string_lossy())),
         ("rated_generation", json!(progress.rated.map(|(generation, _)| generation))),
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),
         ("elo_low", json!(rating.map(|rating| rating.elo_low.round() as i64))),
         ("elo_high", json!(rating.map(|rating| rating.elo_high.round() as i64))),
-    ])
+        ("init", json!(progress.sources.init)),
+        ("games_from", json!(progress.sources.games_from)),
+    ];
+    Ok((facts, WorkerMetrics::totals(history.into_iter().flat_map(|metrics| metrics.workers))))
 }
 
-fn checkpoint_facts(path: &Path) -> Result<Facts> {
-    let Checkpoint { rules, origin, weights } = read_stored(path)?;
-    Ok(vec![
-        ("family", json!("sparse")),
-        ("width", json!(weights.shape().width())),
-        ("hidden", json!(weights.shape().hidden())),
+pub(crate) fn checkpoint_facts(Checkpoint { rules, origin, weights }: &Checkpoint) -> Facts {
+    let shape = weights.shape();
+    vec![
+        ("family", json!(shape.family())),
+        ("width", json!(shape.width())),
+        ("hidden", json!(shape.hidden())),
+        ("blocks", json!(shape.blocks())),
         ("rules", json!(rules.variant)),
         ("draw_plies", json!(rules.draw_plies)),
         ("program", json!(origin.program)),
@@ -71,6 +99,8 @@ fn checkpoint_facts(path: &Path) -> Result<Facts> {
         ("generation", json!(origin.generation)),
         ("games", json!(origin.games)),
         ("parent", json!(origin.parent)),
+        ("init", json!(origin.sources.init)),
+        ("games_from", json!(origin.sources.games_from)),
         ("config", json!(origin.config)),
-    ])
+    ]
 }

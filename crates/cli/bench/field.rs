@@ -57,7 +57,7 @@ fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
     let reached =
         |share: &f64| history.iter().find(|metrics| metrics.games as f64 >= share * games as f64);
     let mut generations: BTreeSet<Generation> =
-        SPREAD.iter().filter_map(reached).map(|metrics| metrics.generation).collect();
+        SPREAD.iter().filter_map(reached).map(|metrics| metrics.best).collect();
     generations.extend([Generation(0), best]);
     let checkpoints = generations
         .into_iter()

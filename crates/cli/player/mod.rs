@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use lasca_arena::Entrant;
-use lasca_net::{Checkpoint, Inference, Network, Stored};
+use lasca_net::{Checkpoint, Family, Inference, Network, Stored};
 use lasca_rules::Rules;
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, TreeEngine, TreeSettings,
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Tactical, TreeEngine, TreeSettings,
 };
 use lasca_train::{Generation, Run, read_stored};
 
@@ -105,11 +105,18 @@ impl Contender {
             (Brain::Trained(_, network), SearchKind::AlphaBeta) => {
                 Box::new(AlphaBeta::new(rules, Inference::new(network.clone(), rules), settings))
             }
-            (Brain::Trained(_, network), SearchKind::Mcts) => Box::new(TreeEngine::new(
-                rules,
-                Inference::new(network.clone(), rules),
-                tree_settings,
-            )),
+            (Brain::Trained(_, network), SearchKind::Mcts) => {
+                let inference = Inference::new(network.clone(), rules);
+                match network.shape().family() {
+                    Family::Sparse => Box::new(TreeEngine::new(
+                        rules,
+                        Tactical::new(rules, inference),
+                        tree_settings,
+                    )),
+                    // A tower's evaluations cost far more than the tree's nodes do.
+                    _ => Box::new(TreeEngine::new(rules, inference, tree_settings)),
+                }
+            }
         })
     }
 

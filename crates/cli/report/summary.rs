@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use lasca_train::{Metrics, StageSeconds};
+use lasca_train::{Metrics, StageSeconds, WorkerMetrics};
 
 use super::chart::Colour;
 use super::{Group, History};
 use crate::seeds::Spread;
+use crate::status::describe_worker;
 
 const OPENINGS_LISTED: usize = 5;
 
@@ -24,6 +25,7 @@ pub(super) struct RunRow {
     /// Each stage's percentage of the working time.
     pub stages: [(&'static str, f64); 4],
     pub openings: Vec<(String, u64)>,
+    pub workers: Vec<String>,
     /// The settings that were changed on resuming.
     pub changes: Vec<String>,
 }
@@ -62,6 +64,8 @@ impl RunRow {
                 )
             })
         });
+        let workers =
+            WorkerMetrics::totals(metrics.iter().flat_map(|one| one.workers.iter().copied()));
         Self {
             name: run.name.clone(),
             colour,
@@ -79,6 +83,7 @@ impl RunRow {
             rating: last_rating(run).map_or("none yet".to_owned(), |rating| rating.to_string()),
             stages: stages.map(|(stage, seconds)| (stage, 100.0 * seconds / working)),
             openings: favourite_openings(&metrics[metrics.len() * 3 / 4..]),
+            workers: workers.iter().map(describe_worker).collect(),
             changes: changes.collect(),
         }
     }

@@ -1,12 +1,12 @@
 //! Progress on standard error: a bar on a terminal, and otherwise a line for each generation.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use lasca_train::{Metrics, Progress, Verdict};
+use lasca_train::{Metrics, Notice, Progress, Verdict};
 
 use super::Goal;
-use crate::output::note;
+use crate::output::{note, printable};
 
 pub(super) struct Display {
     bar: ProgressBar,
@@ -17,13 +17,12 @@ pub(super) struct Display {
 #[derive(Clone, Copy)]
 struct Pace {
     goal: Goal,
-    started: Instant,
     first_generation: u32,
 }
 
 impl Pace {
     fn share_done(self, generation: u64) -> f64 {
-        let by_time = self.goal.time.map(|time| self.started.elapsed().div_duration_f64(time));
+        let by_time = self.goal.time.map(|time| self.goal.started.elapsed().div_duration_f64(time));
         let since_first = |generation: f64| generation - f64::from(self.first_generation);
         let by_count = self
             .goal
@@ -35,7 +34,7 @@ impl Pace {
     fn time_left(self, generation: u64) -> String {
         let done = self.share_done(generation);
         match Duration::try_from_secs_f64(
-            (self.started.elapsed().as_secs_f64() * (1.0 - done) / done).round(),
+            (self.goal.started.elapsed().as_secs_f64() * (1.0 - done) / done).round(),
         ) {
             Ok(left) => format!("{} left", humantime::format_duration(left)),
             Err(_) => "starting".to_owned(),
@@ -45,7 +44,7 @@ impl Pace {
 
 impl Display {
     pub(super) fn new(goal: Goal, progress: &Progress) -> Self {
-        let pace = Pace { goal, started: Instant::now(), first_generation: progress.generation.0 };
+        let pace = Pace { goal, first_generation: progress.generation.0 };
         let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let filled = (pace.share_done(state.pos()) * 30.0) as usize;
             let _ = write!(out, "[{:<30}] {}", "=".repeat(filled), pace.time_left(state.pos()));
@@ -57,6 +56,17 @@ impl Display {
             .with_position(progress.generation.0.into());
         bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar, pace }
+    }
+
+    pub(super) fn tell(&self, notice: &Notice) {
+        let text = match notice {
+            Notice::SetAside(cause, place) => {
+                format!("warning: {cause}; moved to {}", place.display())
+            }
+            Notice::WaitingForWorkers => "waiting for games from `lasca worker`".to_owned(),
+            _ => return,
+        };
+        self.bar.suspend(|| note!("{}", printable(&text)));
     }
 
     pub(super) fn show(&self, metrics: &Metrics, progress: &Progress) {

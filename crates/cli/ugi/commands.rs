@@ -94,7 +94,33 @@ pub(super) fn write_info(analysis: &Analysis, elapsed: Duration) -> String {
 
 #[cfg(test)]
 mod tests {
+    use lasca_search::Seed;
+    use rand::seq::IndexedRandom;
+
     use super::*;
+
+    #[test]
+    fn any_jumble_of_words_is_read_or_refused() {
+        let vocabulary: Vec<&str> = "startpos fen moves c3-d4 e5xc3 9-13 c3w d4bW a1B w b 0 1 -1 65535 \
+            9223372036854775807 99999999999999999999 movetime nodes depth infinite p1time p1inc btime é x"
+            .split(' ')
+            .collect();
+        let (mut rng, mut read) = (Seed(1).rng(), [0; 2]);
+        for length in (0..8).cycle().take(40_000) {
+            let words: Vec<&str> =
+                vocabulary.choose_iter(&mut rng).unwrap().take(length).copied().collect();
+            if let Ok(game) = read_position(&[&["fen"], &words[..]].concat(), Rules::default()) {
+                let written = write_position(&game);
+                let words: Vec<&str> = written.split(' ').skip(1).collect();
+                assert_eq!(read_position(&words, Rules::default()).unwrap(), game);
+                read[0] += 1;
+            }
+            read[1] += usize::from(
+                read_go(&words, Colour::White).is_ok_and(|limits| limits.time.is_some()),
+            );
+        }
+        assert!(read.iter().all(|&count| count > 20), "{read:?}");
+    }
 
     #[test]
     fn each_side_spends_from_its_own_clock() {

@@ -1,9 +1,9 @@
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::Tensor;
-use lasca_net::{Stored, Weights, WeightsError};
+use lasca_net::{Stored, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::{Batch, Losses, Model, sparse};
+use crate::{Batch, Device, Failure, Losses, Model, gradient};
 
 /// The average takes in the weights once in so many steps; they change little in between.
 const STEPS_PER_AVERAGING: u64 = 4;
@@ -48,24 +48,24 @@ impl Stored for LearnerState {
 
 impl Learner {
     /// Starts from these weights.
-    pub fn new(weights: &Weights) -> Self {
-        let model = Model::new(weights);
-        let zeros = || model.with_tensors(model.tensors.each_ref().map(Tensor::zeros_like));
+    pub fn new(weights: &Weights, device: &Device) -> Self {
+        let model = Model::new(weights, device);
+        let zeros = || model.map(Tensor::zeros_like);
         Self { average: model.clone(), moments: [zeros(), zeros()], steps: 0, model }
     }
 
-    /// Goes on from a saved state.
-    pub fn restore(state: &LearnerState) -> Self {
+    /// Goes on from a saved state, which can come from any device.
+    pub fn restore(state: &LearnerState, device: &Device) -> Self {
         Self {
-            model: Model::new(&state.model),
-            average: Model::new(&state.average),
-            moments: state.moments.each_ref().map(Model::new),
+            model: Model::new(&state.model, device),
+            average: Model::new(&state.average, device),
+            moments: state.moments.each_ref().map(|moment| Model::new(moment, device)),
             steps: state.steps,
         }
     }
 
-    /// The state to save. It fails if training has diverged.
-    pub fn state(&self) -> Result<LearnerState, WeightsError> {
+    /// The state to save.
+    pub fn state(&self) -> Result<LearnerState, Failure> {
         Ok(LearnerState {
             model: self.model.weights()?,
             average: self.average.weights()?,
@@ -74,8 +74,8 @@ impl Learner {
         })
     }
 
-    /// The averaged weights, which play better than the latest. It fails if training has diverged.
-    pub fn candidate(&self) -> Result<Weights, WeightsError> {
+    /// The averaged weights, which play better than the latest.
+    pub fn candidate(&self) -> Result<Weights, Failure> {
         self.average.weights()
     }
 
@@ -85,13 +85,13 @@ impl Learner {
     }
 
     /// The losses of the latest weights on a batch, which must not be empty.
-    pub fn losses(&self, batch: &Batch) -> Losses {
-        sparse::losses(&self.model, batch)
+    pub fn losses(&self, batch: &Batch) -> Result<Losses, Failure> {
+        gradient::losses(&self.model, batch)
     }
 
-    /// Learns from a batch, which must not be empty, and returns the losses from before.
-    pub fn step(&mut self, batch: &Batch, settings: StepSettings) -> Losses {
-        let (losses, gradients) = sparse::gradients(&self.model, batch, settings.policy_weight);
+    /// Learns from a batch, which must not be empty.
+    pub fn step(&mut self, batch: &Batch, settings: StepSettings) {
+        let gradients = gradient::gradients(&self.model, batch, settings.policy_weight);
         let optimiser = AdamWConfig::new()
             .with_beta_2(0.99)
             .with_epsilon(1e-8)
@@ -117,7 +117,6 @@ impl Learner {
                 *average = take(average) * (1.0 - share) + latest.clone() * share;
             }
         }
-        losses
     }
 }
 

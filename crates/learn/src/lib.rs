@@ -1,16 +1,26 @@
-//! The `burn` model, losses and optimiser that train Lasca networks.
+//! The `burn` models, losses, optimiser and devices that train Lasca networks.
 //!
 //! Fill a [`Batch`] with positions and their [`Target`]s, and hand it to a [`Learner`].
+//! A [`Model`] also evaluates the leaves of many searches at once.
 
 mod batch;
+mod device;
+mod failure;
+mod gradient;
+mod inputs;
 mod learner;
+mod leaves;
 mod loss;
 mod model;
+mod ragged;
 mod sparse;
 #[cfg(test)]
 mod tests;
 
 pub use batch::{Batch, Target};
+pub use device::{Backend, Device, DeviceError};
+pub use failure::Failure;
+pub use inputs::Inputs;
 pub use learner::{Learner, LearnerState, StepSettings};
 pub use loss::Losses;
 pub use model::{Model, Prediction};

@@ -1,15 +1,27 @@
-use burn::tensor::{Tensor, activation::log_softmax};
+use burn::tensor::activation::{log_sigmoid, log_softmax};
+use burn::tensor::{Tensor, TensorData};
 use serde::{Deserialize, Serialize};
 
-use crate::{Batch, Prediction};
+use crate::failure::read;
+use crate::{Batch, Failure, Prediction};
 
 /// Mean cross-entropies, in nats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Losses {
-    /// Of the win, draw and loss head.
+    /// Of the mover's chances, over positions with no capture to make.
     pub value: f32,
     /// Of the policy, over legal moves only.
     pub policy: f32,
+}
+
+impl Losses {
+    /// The mean of several, unless there are none.
+    pub fn mean(all: &[Self]) -> Option<Self> {
+        let mean = |part: fn(&Self) -> f32| all.iter().map(part).sum::<f32>() / all.len() as f32;
+        (!all.is_empty())
+            .then(|| Self { value: mean(|one| one.value), policy: mean(|one| one.policy) })
+    }
 }
 
 /// The value loss and the policy loss, as tensors.
@@ -19,25 +31,26 @@ pub(crate) struct LossTensors {
 }
 
 impl LossTensors {
-    pub(crate) fn new(prediction: Prediction, batch: &Batch) -> Self {
-        let device = prediction.results.device();
+    pub(crate) fn new(Prediction { log_odds, moves }: Prediction, batch: &Batch) -> Self {
+        let device = log_odds.device();
+        let column = |values: &[f32]| {
+            Tensor::<2>::from_data(TensorData::new(values.to_vec(), [batch.len(), 1]), &device)
+        };
+        // -t ln σ(z) - (1 - t) ln σ(-z), where ln σ(-z) = ln σ(z) - z.
+        let value = log_odds.clone() * (-column(&batch.chances) + 1.0) - log_sigmoid(log_odds);
+        let policies = Tensor::from_data(batch.policies.padded(|&share| share, 0.0), &device);
         Self {
-            value: cross_entropy(prediction.results, batch.result_targets(&device))
-                / batch.valued_positions().max(1.0),
-            policy: cross_entropy(prediction.moves, batch.policy_targets(&device))
-                / batch.len() as f32,
+            value: (value * column(&batch.is_valued)).sum()
+                / batch.is_valued.iter().sum::<f32>().max(1.0),
+            policy: -(log_softmax(moves, 1) * policies).sum() / batch.len() as f32,
         }
     }
 
-    pub(crate) fn total(&self, policy_weight: f32) -> Tensor<1> {
-        self.value.clone() + self.policy.clone() * policy_weight
+    pub(crate) fn total(self, policy_weight: f32) -> Tensor<1> {
+        self.value + self.policy * policy_weight
     }
 
-    pub(crate) fn read(self) -> Losses {
-        Losses { value: self.value.into_scalar(), policy: self.policy.into_scalar() }
+    pub(crate) fn read(self) -> Result<Losses, Failure> {
+        Ok(Losses { value: read(self.value)?[0], policy: read(self.policy)?[0] })
     }
-}
-
-fn cross_entropy(logits: Tensor<2>, targets: Tensor<2>) -> Tensor<1> {
-    -(log_softmax(logits, 1) * targets).sum()
 }

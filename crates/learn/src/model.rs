@@ -1,90 +1,114 @@
-use burn::tensor::{Device, Tensor, TensorData, activation::relu};
-use lasca_net::{Layer, Shape, Weights, WeightsError};
+use burn::tensor::{Int, Tensor, TensorData, activation::relu};
+use lasca_net::{Family, Layer, Shape, Weights};
+use lasca_rules::{Direction, Square};
 
-use crate::Batch;
+use crate::failure::read;
+use crate::{Device, Failure, Inputs};
 
 /// The network in `burn`. It defines what every faster path must compute.
 #[derive(Clone, Debug)]
 pub struct Model {
-    shape: Shape,
-    /// One for each of [`Layer::ALL`].
-    pub(crate) tensors: [Tensor<2>; 7],
+    pub(crate) shape: Shape,
+    pub(crate) device: Device,
+    /// One for each of the shape's layers.
+    pub(crate) tensors: Vec<Tensor<2>>,
 }
 
-/// The network's output for a batch, with a row for each position.
+/// The network's output, with a row for each position.
 #[derive(Clone, Debug)]
 pub struct Prediction {
-    pub(crate) results: Tensor<2>,
+    pub(crate) log_odds: Tensor<2>,
+    /// The logits of the legal moves, padded to the length of the longest row.
     pub(crate) moves: Tensor<2>,
 }
 
 impl Model {
-    /// Loads the weights into `burn`'s CPU backend.
-    pub fn new(weights: &Weights) -> Self {
+    /// Loads the weights onto a device.
+    pub fn new(weights: &Weights, device: &Device) -> Self {
         let shape = weights.shape();
         let load = |layer: Layer| {
-            Tensor::from_data(
-                TensorData::new(weights[layer].to_vec(), layer.dims(shape)),
-                &Device::flex(),
-            )
+            let data = TensorData::new(weights[layer].to_vec(), shape.dims(layer));
+            Tensor::from_data(data, &device.burn)
         };
-        Self { shape, tensors: Layer::ALL.map(load) }
+        Self { shape, device: device.clone(), tensors: shape.layers().map(load).collect() }
     }
 
-    /// The plain forward pass, with a dense product for the first layer. The batch must not be empty.
-    pub fn forward(&self, batch: &Batch) -> Prediction {
-        let input = self.layer(Layer::Input);
-        let sums = batch.dense_input(&input.device()).matmul(input).clamp(0.0, 1.0);
-        let half = self.shape.width() / 2;
-        self.heads(batch, sums.clone().narrow(1, 0, half) * sums.narrow(1, half, half))
+    /// The plain forward pass, with dense products throughout. There must be a position.
+    pub fn forward(&self, inputs: &Inputs) -> Prediction {
+        let activations = match self.shape.family() {
+            Family::Tower => self.tower(inputs),
+            _ => self.sparse(inputs),
+        };
+        self.heads(inputs, activations.reshape([inputs.len(), self.shape.activations()]))
     }
 
-    /// Everything after the first layer.
-    pub(crate) fn heads(&self, batch: &Batch, activations: Tensor<2>) -> Prediction {
-        let linear = |input: Tensor<2>, weight: Layer, bias: Layer| {
-            input.matmul(self.layer(weight)) + self.layer(bias)
+    /// Both views go through the same weights, so each position teaches them twice.
+    fn sparse(&self, inputs: &Inputs) -> Tensor<2> {
+        let table = self.layer(Layer::Input);
+        let sums = inputs.views(&table.device()).matmul(table).clamp(0.0, 1.0);
+        let (groups, half) = (sums.reshape([-1, Shape::GROUP as i64]), Shape::GROUP / 2);
+        groups.clone().narrow(1, 0, half) * groups.narrow(1, half, half)
+    }
+
+    /// Has a row of channels for each square of each position.
+    fn tower(&self, inputs: &Inputs) -> Tensor<2> {
+        let (table, count, width) = (self.layer(Layer::Input), inputs.len(), self.shape.width());
+        let device = table.device();
+        let reach = Tensor::<1, Int>::from_data(reach(), &device);
+        let convolve = |input: Tensor<2>, n: usize| {
+            let squares = input.reshape([count, Square::COUNT, width]);
+            let patches = Tensor::cat(vec![squares, Tensor::zeros([count, 1, width], &device)], 1)
+                .select(1, reach.clone())
+                .reshape([count * Square::COUNT, Shape::REACH * width]);
+            self.linear(patches, Layer::Convolution(n), Layer::ConvolutionBias(n))
         };
-        let hidden = relu(linear(activations.clone(), Layer::Hidden, Layer::HiddenBias));
+        (0..self.shape.blocks()).fold(inputs.planes(&device).matmul(table), |input, block| {
+            let inner = relu(convolve(input.clone(), 2 * block));
+            relu(input + convolve(inner, 2 * block + 1))
+        })
+    }
+
+    /// Everything after the trunk.
+    pub(crate) fn heads(&self, inputs: &Inputs, activations: Tensor<2>) -> Prediction {
+        let hidden = relu(self.linear(activations.clone(), Layer::Hidden, Layer::HiddenBias));
         Prediction {
-            results: linear(hidden, Layer::Value, Layer::ValueBias),
-            moves: batch.move_logits(linear(activations, Layer::Policy, Layer::PolicyBias)),
+            log_odds: self.linear(hidden, Layer::Value, Layer::ValueBias),
+            moves: inputs.move_logits(self.linear(activations, Layer::Policy, Layer::PolicyBias)),
         }
     }
 
-    pub(crate) fn layer(&self, layer: Layer) -> Tensor<2> {
-        self.tensors[layer as usize].clone()
+    fn linear(&self, input: Tensor<2>, weight: Layer, bias: Layer) -> Tensor<2> {
+        input.matmul(self.layer(weight)) + self.layer(bias)
     }
 
-    pub(crate) fn shape(&self) -> Shape {
-        self.shape
+    pub(crate) fn layer(&self, layer: Layer) -> Tensor<2> {
+        self.tensors[layer.index()].clone()
     }
 
     /// The same weights as leaves of a new autodiff graph.
     pub(crate) fn tracked(&self) -> Self {
-        self.with_tensors(self.tensors.clone().map(|tensor| tensor.autodiff().require_grad()))
+        self.map(|tensor| tensor.clone().autodiff().require_grad())
     }
 
-    pub(crate) fn with_tensors(&self, tensors: [Tensor<2>; 7]) -> Self {
-        Self { shape: self.shape, tensors }
+    pub(crate) fn map(&self, change: impl FnMut(&Tensor<2>) -> Tensor<2>) -> Self {
+        let tensors = self.tensors.iter().map(change).collect();
+        Self { shape: self.shape, device: self.device.clone(), tensors }
     }
 
-    pub(crate) fn weights(&self) -> Result<Weights, WeightsError> {
-        Weights::new(self.shape, self.tensors.clone().map(floats))
-    }
-}
-
-impl Prediction {
-    /// The logits of a win, a draw and a loss, position after position.
-    pub fn result_logits(&self) -> Vec<f32> {
-        floats(self.results.clone())
-    }
-
-    /// The logits of the legal moves, in rows padded to the length of the longest.
-    pub fn move_logits(&self) -> Vec<f32> {
-        floats(self.moves.clone())
+    pub(crate) fn weights(&self) -> Result<Weights, Failure> {
+        let mut values: Vec<Vec<f32>> =
+            self.tensors.iter().cloned().map(read).collect::<Result<_, _>>()?;
+        Ok(Weights::new(self.shape, |layer| std::mem::take(&mut values[layer.index()]))?)
     }
 }
 
-pub(crate) fn floats(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.try_into_vec_as().expect("a float tensor on the CPU can be read")
+/// For each square, its index and its neighbours'. One past the last stands for off the board.
+fn reach() -> TensorData {
+    let around = |square: Square| {
+        let neighbours = Direction::ALL.map(|direction| square.neighbour(direction));
+        [Some(square)].into_iter().chain(neighbours)
+    };
+    let index = |square: Option<Square>| square.map_or(Square::COUNT, Square::index) as i32;
+    let indices: Vec<i32> = Square::all().flat_map(around).map(index).collect();
+    TensorData::new(indices, [Square::COUNT * Shape::REACH])
 }

@@ -1,93 +1,83 @@
-//! The first layer and its gradient, visiting only the active rows.
+//! A sparse network's first layer and its gradient, visiting only the active rows.
 //!
-//! About 1% of the inputs are set, so `burn`'s dense product would be nearly all of a step.
+//! Under 1% of the inputs are set, so on a CPU `burn`'s dense product would be nearly all of a step.
 
 use burn::tensor::{Tensor, TensorData};
-use lasca_net::Layer;
+use lasca_net::features::Feature;
+use lasca_net::{Layer, Shape};
 
-use crate::loss::LossTensors;
-use crate::model::floats;
-use crate::{Batch, Losses, Model};
+use crate::{Inputs, Model};
 
-/// Sums are worked on so many at a time, which keeps them in registers.
-const TILE: usize = 32;
+/// Half of a group of sums, which is as many as stay in registers.
+const HALF: usize = Shape::GROUP / 2;
+type Half = [f32; HALF];
 
-/// The losses on a batch, without gradients.
-pub(crate) fn losses(model: &Model, batch: &Batch) -> Losses {
-    LossTensors::new(model.heads(batch, activations(model, batch, &sums(model, batch))), batch)
-        .read()
+/// The first layer's sums for some inputs, clipped to between 0 and 1.
+pub(crate) struct FirstLayer<'a> {
+    model: &'a Model,
+    inputs: &'a Inputs,
+    /// The halves in a row of the layer.
+    halves: usize,
+    /// For each position, the plain view's and then the mirrored view's.
+    sums: Vec<Half>,
 }
 
-/// The losses on a batch, and their gradient for each of [`Layer::ALL`].
-pub(crate) fn gradients(
-    model: &Model,
-    batch: &Batch,
-    policy_weight: f32,
-) -> (Losses, [Tensor<2>; 7]) {
-    let sums = sums(model, batch);
-    let activations = activations(model, batch, &sums).autodiff().require_grad();
-    let tracked = model.tracked();
-    let losses = LossTensors::new(tracked.heads(batch, activations.clone()), batch);
-    let mut found = losses.total(policy_weight).backward();
-    let mut take =
-        |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("the loss depends on every leaf");
-    let gradients = Layer::ALL.map(|layer| match layer {
-        Layer::Input => input_gradient(model, batch, &sums, &floats(take(&activations))),
-        _ => take(&tracked.layer(layer)),
-    });
-    (losses.read(), gradients)
-}
-
-/// The sum of each position's rows, clipped to between 0 and 1.
-fn sums(model: &Model, batch: &Batch) -> Vec<f32> {
-    let (table, tiles) = (model.layer(Layer::Input).into_data(), model.shape().width() / TILE);
-    let (table, _) = table.as_slice::<f32>().expect("the weights are f32").as_chunks::<TILE>();
-    let mut sums = Vec::with_capacity(batch.len() * tiles * TILE);
-    for features in batch.features() {
-        for tile in 0..tiles {
-            let mut sum = [0.0_f32; TILE];
-            for &row in features {
-                add(&mut sum, &table[usize::from(row) * tiles + tile]);
+impl<'a> FirstLayer<'a> {
+    pub(crate) fn new(model: &'a Model, inputs: &'a Inputs) -> Self {
+        let table = model.layer(Layer::Input).into_data();
+        let (table, _) = table.as_slice::<f32>().expect("the weights are f32").as_chunks::<HALF>();
+        let halves = model.shape.dims(Layer::Input)[1] / HALF;
+        let mut sums = Vec::with_capacity(inputs.len() * 2 * halves);
+        for (features, view) in views(inputs) {
+            for half in 0..halves {
+                let mut sum = [0.0; HALF];
+                for feature in features {
+                    add(&mut sum, &table[feature.rows()[view] * halves + half]);
+                }
+                sums.push(sum.map(|sum| sum.clamp(0.0, 1.0)));
             }
-            sums.extend(sum.map(|sum| sum.clamp(0.0, 1.0)));
         }
+        Self { model, inputs, halves, sums }
     }
-    sums
+
+    pub(crate) fn activations(&self) -> Tensor<2> {
+        let product = |[a, b]: &[Half; 2]| std::array::from_fn(|lane| a[lane] * b[lane]);
+        let products: Vec<Half> = self.sums.as_chunks().0.iter().map(product).collect();
+        self.tensor(products, [self.inputs.len(), self.model.shape.activations()])
+    }
+
+    /// The loss's gradient for the layer's weights, given its gradient for the activations.
+    pub(crate) fn gradient(&self, by_activation: &[f32]) -> Tensor<2> {
+        let dims = self.model.shape.dims(Layer::Input);
+        let mut gradient = vec![[0.0; HALF]; dims[0] * self.halves];
+        let upstream = by_activation.as_chunks::<HALF>().0.chunks(self.halves / 2);
+        for (((features, view), sums), upstream) in
+            views(self.inputs).zip(self.sums.chunks(self.halves)).zip(upstream)
+        {
+            for half in 0..self.halves {
+                let (factor, partner) = (&sums[half], &sums[half ^ 1]);
+                let by_sum: Half = std::array::from_fn(|lane| {
+                    let is_unclipped = (0.0 < factor[lane]) & (factor[lane] < 1.0);
+                    f32::from(is_unclipped) * partner[lane] * upstream[half / 2][lane]
+                });
+                for feature in features {
+                    add(&mut gradient[feature.rows()[view] * self.halves + half], &by_sum);
+                }
+            }
+        }
+        self.tensor(gradient, dims)
+    }
+
+    fn tensor(&self, values: Vec<Half>, dims: [usize; 2]) -> Tensor<2> {
+        Tensor::from_data(TensorData::new(values.into_flattened(), dims), &self.model.device.burn)
+    }
 }
 
-fn activations(model: &Model, batch: &Batch, sums: &[f32]) -> Tensor<2> {
-    let width = model.shape().width();
-    let mut products = Vec::with_capacity(sums.len() / 2);
-    for (a, b) in sums.chunks(width).map(|sums| sums.split_at(width / 2)) {
-        products.extend(a.iter().zip(b).map(|(a, b)| a * b));
-    }
-    batch.matrix(products, &model.layer(Layer::Input).device())
-}
-
-fn input_gradient(model: &Model, batch: &Batch, sums: &[f32], by_activation: &[f32]) -> Tensor<2> {
-    let dims @ [rows, width] = Layer::Input.dims(model.shape());
-    let mut gradient = vec![0.0_f32; rows * width];
-    let mut by_sum = Vec::with_capacity(width);
-    for ((features, sums), upstream) in
-        batch.features().zip(sums.chunks(width)).zip(by_activation.chunks(width / 2))
-    {
-        let (a, b) = sums.split_at(width / 2);
-        by_sum.clear();
-        for (factors, partners) in [(a, b), (b, a)] {
-            by_sum.extend(factors.iter().zip(partners).zip(upstream).map(
-                |((&factor, partner), upstream)| {
-                    if (0.0 < factor) & (factor < 1.0) { partner * upstream } else { 0.0 }
-                },
-            ));
-        }
-        for &row in features {
-            add(&mut gradient[usize::from(row) * width..][..width], &by_sum);
-        }
-    }
-    Tensor::from_data(TensorData::new(gradient, dims), &model.layer(Layer::Input).device())
+fn views(inputs: &Inputs) -> impl Iterator<Item = (&[Feature], usize)> {
+    inputs.features.rows().flat_map(|features| [(features, 0), (features, 1)])
 }
 
 #[inline]
-fn add(sums: &mut [f32], terms: &[f32]) {
+fn add(sums: &mut Half, terms: &Half) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }

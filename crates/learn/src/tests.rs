@@ -1,13 +1,13 @@
 //! Holds the fast paths to `burn`'s plain one, and checks that a step learns what it should.
 
+use burn::tensor::Tensor;
 use lasca_net::{Inference, Layer, Network, Shape, Stored, Weights, policy};
 use lasca_rules::{Game, Position, Rules, Variant};
-use lasca_search::{Evaluator, Seed, Value};
+use lasca_search::{Evaluator, Seed, Tree, TreeSettings, Value};
 use rand::seq::IndexedRandom;
 
-use crate::loss::LossTensors;
-use crate::model::floats;
-use crate::{Batch, Learner, LearnerState, Model, StepSettings, Target, sparse};
+use crate::gradient::{dense_gradients, gradients, losses};
+use crate::{Batch, Device, Learner, LearnerState, Model, StepSettings, Target};
 
 const SETTINGS: StepSettings = StepSettings {
     learning_rate: 0.004,
@@ -45,18 +45,30 @@ fn lesson(positions: &[Position]) -> Batch {
             Rules::default(),
             position,
             &moves,
-            Target { value: lesson_value(position), draw: 0.0, policy: &policy },
+            Target { value: lesson_value(position), policy: &policy },
         );
     }
     batch
 }
 
-fn trained(batch: &Batch, steps: usize) -> Learner {
-    let mut learner = Learner::new(&Weights::random(Shape::new(256, 32).unwrap(), Seed(2)));
+fn both_families() -> [Shape; 2] {
+    [Shape::sparse(256, 32).unwrap(), Shape::tower(16, 16, 2).unwrap()]
+}
+
+fn trained(shape: Shape, batch: &Batch, steps: usize) -> Learner {
+    let mut learner = Learner::new(&Weights::random(shape, Seed(2)), &Device::default());
     for _ in 0..steps {
         learner.step(batch, SETTINGS);
     }
     learner
+}
+
+fn on_cpu(learner: &Learner) -> Model {
+    Model::new(&learner.candidate().unwrap(), &Device::default())
+}
+
+fn floats(tensor: Tensor<2>) -> Vec<f32> {
+    crate::failure::read(tensor).unwrap()
 }
 
 fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
@@ -64,51 +76,98 @@ fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }
 
+#[track_caller]
+fn assert_same_gradients(shape: Shape, found: [Vec<Tensor<2>>; 2], tolerance: f32) {
+    let [one, other] = found.map(|gradients| gradients.into_iter().map(floats));
+    for ((layer, one), other) in shape.layers().zip(one).zip(other) {
+        let size = largest_gap(&other, &vec![0.0; other.len()]);
+        assert!(largest_gap(&one, &other) < tolerance * size, "{layer:?} of {shape:?}");
+    }
+}
+
 #[test]
 fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
-    let positions = positions(600);
-    let weights = trained(&lesson(&positions[..300]), 40).candidate().unwrap();
-    let (model, mut inference) =
-        (Model::new(&weights), Inference::new(Network::new(&weights), Rules::default()));
-    let mut largest_logit = 0.0_f32;
-    for position in &positions {
-        let (expected, moves) =
-            (model.forward(&lesson(&[*position])), position.legal_moves(Variant::Classic));
-        let mut logits = vec![0.0; moves.len()];
-        let results = inference.forward(position, &moves, &mut logits);
-        let gap = largest_gap(&results, &expected.result_logits())
-            .max(largest_gap(&logits, &expected.move_logits()));
-        assert!(gap < 0.1, "{position}: {gap}");
-        largest_logit = results.into_iter().chain(logits).fold(largest_logit, f32::max);
+    let positions = positions(400);
+    for shape in both_families() {
+        let learner = trained(shape, &lesson(&positions[..200]), 40);
+        let (model, network) = (on_cpu(&learner), Network::new(&learner.candidate().unwrap()));
+        let (mut inference, mut largest_logit) = (Inference::new(network, Rules::default()), 0.0);
+        for position in &positions {
+            let expected = model.forward(lesson(&[*position]).inputs());
+            let moves = position.legal_moves(Variant::Classic);
+            let mut logits = vec![0.0; moves.len()];
+            let log_odds = inference.forward(position, &moves, &mut logits);
+            let gap = largest_gap(&[log_odds], &floats(expected.log_odds))
+                .max(largest_gap(&logits, &floats(expected.moves)));
+            assert!(gap < 0.1, "{shape:?}, {position}: {gap}");
+            largest_logit = logits.into_iter().fold(largest_logit, f32::max);
+        }
+        assert!(largest_logit > 3.0, "the tolerance means little if the outputs are small");
     }
-    assert!(largest_logit > 3.0, "the tolerance means little if the outputs are small");
+}
+
+#[test]
+fn each_tree_in_a_batch_gets_its_own_answer() {
+    let (rules, positions) = (Rules::default(), positions(30));
+    let model = on_cpu(&trained(both_families()[1], &lesson(&positions), 20));
+    let search = |positions: &[Position]| {
+        let new = |&root: &Position| Tree::new(rules, TreeSettings::default(), root);
+        let mut trees: Vec<Tree> = positions.iter().map(new).collect();
+        for _ in 0..10 {
+            let waiting =
+                trees.iter_mut().filter_map(|tree| tree.next_leaf(99).is_some().then_some(tree));
+            model.expand(rules, &mut Vec::from_iter(waiting)).unwrap();
+        }
+        let moves = trees.iter().flat_map(Tree::root_moves);
+        moves.flat_map(|found| [found.value.get(), found.share]).collect::<Vec<_>>()
+    };
+    let one_by_one: Vec<f32> = positions.chunks(1).flat_map(search).collect();
+    assert!(largest_gap(&search(&positions), &one_by_one) < 1e-4);
 }
 
 #[test]
 fn the_sparse_gradient_is_the_dense_one() {
+    let (batch, shape) = (lesson(&positions(100)), both_families()[0]);
+    let model = on_cpu(&trained(shape, &batch, 8));
+    assert_same_gradients(
+        shape,
+        [gradients, dense_gradients].map(|find| find(&model, &batch, 0.5)),
+        1e-3,
+    );
+}
+
+/// `scripts/check-gpu.sh` runs this.
+#[cfg(any(feature = "wgpu", feature = "cuda"))]
+#[test]
+fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
+    use crate::Backend;
+
+    let device =
+        Device::open(if cfg!(feature = "cuda") { Backend::Cuda } else { Backend::Wgpu }).unwrap();
     let batch = lesson(&positions(100));
-    let model = Model::new(&trained(&batch, 8).candidate().unwrap());
-    let tracked = model.tracked();
-    let dense = LossTensors::new(tracked.forward(&batch), &batch).total(0.5).backward();
-    for (layer, sparse) in Layer::ALL.into_iter().zip(sparse::gradients(&model, &batch, 0.5).1) {
-        let dense = floats(tracked.layer(layer).grad(&dense).unwrap());
-        let size = largest_gap(&dense, &vec![0.0; dense.len()]);
-        assert!(largest_gap(&floats(sparse), &dense) < 1e-3 * size, "{layer:?}");
+    for shape in both_families() {
+        let learner = trained(shape, &batch, 20);
+        let models = [Model::new(&learner.candidate().unwrap(), &device), on_cpu(&learner)];
+        let [gpu, cpu] = models.each_ref().map(|model| {
+            let prediction = model.forward(batch.inputs());
+            [floats(prediction.log_odds), floats(prediction.moves)].concat()
+        });
+        println!("{shape:?}: the logits differ by at most {}", largest_gap(&gpu, &cpu));
+        assert!(largest_gap(&gpu, &cpu) < 0.001);
+        assert_same_gradients(shape, models.map(|model| gradients(&model, &batch, 0.5)), 0.01);
     }
 }
 
 #[test]
 fn only_legal_moves_take_part_in_the_policy_loss() {
     // The second position has fewer moves, so its row is padded.
-    let positions = [Position::start(), "c3w g7b".parse().unwrap()];
-    let batch = lesson(&positions);
-    let (losses, gradients) =
-        sparse::gradients(&Model::new(&trained(&batch, 0).candidate().unwrap()), &batch, 1.0);
-    assert!((losses.policy - (6.0_f32.ln() + 2.0_f32.ln()) / 2.0).abs() < 0.1, "{losses:?}");
+    let batch = lesson(&[Position::start(), "c3w g7b".parse().unwrap()]);
+    let model = on_cpu(&trained(both_families()[0], &batch, 0));
+    let loss = losses(&model, &batch).unwrap().policy;
+    assert!((loss - (6.0_f32.ln() + 2.0_f32.ln()) / 2.0).abs() < 0.1, "{loss}");
     let legal = Position::start().legal_moves(Variant::Classic);
-    for (slot, gradient) in
-        floats(gradients[Layer::PolicyBias as usize].clone()).into_iter().enumerate()
-    {
+    let by_slot = floats(gradients(&model, &batch, 1.0).swap_remove(Layer::PolicyBias.index()));
+    for (slot, gradient) in by_slot.into_iter().enumerate() {
         let is_legal = legal.iter().any(|&step| {
             policy::terms(Position::start().mover(), step).any(|(own, _)| own == slot)
         });
@@ -119,37 +178,38 @@ fn only_legal_moves_take_part_in_the_policy_loss() {
 #[test]
 fn what_is_learnt_has_the_right_sign_for_both_colours() {
     let positions = positions(500);
-    let weights = trained(&lesson(&positions), 60).candidate().unwrap();
-    let mut inference = Inference::new(Network::new(&weights), Rules::default());
-    let mut checked = [0; 2];
-    for position in positions
-        .iter()
-        .filter(|position| !position.must_capture() && lesson_value(position).get().abs() > 0.5)
-    {
-        assert!(
-            inference.evaluate(position, &[], &mut []).get() * lesson_value(position).get() > 0.0,
-            "{position}"
-        );
-        checked[position.mover().index()] += 1;
+    let is_clear = |at: &&Position| !at.must_capture() && lesson_value(at).get().abs() > 0.5;
+    for shape in both_families() {
+        let weights = trained(shape, &lesson(&positions), 60).candidate().unwrap();
+        let mut inference = Inference::new(Network::new(&weights), Rules::default());
+        let mut checked = [0; 2];
+        for position in positions.iter().filter(is_clear) {
+            let value = inference.evaluate(position, &[], &mut []);
+            assert!(value.get() * lesson_value(position).get() > 0.0, "{shape:?}, {position}");
+            checked[position.mover().index()] += 1;
+        }
+        assert!(checked[0] > 20 && checked[1] > 20);
     }
-    assert!(checked[0] > 20 && checked[1] > 20);
 }
 
 #[test]
 fn a_restored_learner_goes_on_exactly_as_it_would_have() {
     let batch = lesson(&positions(50));
-    let saved = trained(&batch, 5).state().unwrap().to_bytes();
-    let mut restored = Learner::restore(&LearnerState::from_bytes(&saved).unwrap());
-    for _ in 0..4 {
-        restored.step(&batch, SETTINGS);
+    for shape in both_families() {
+        let saved = trained(shape, &batch, 5).state().unwrap().to_bytes();
+        let state = LearnerState::from_bytes(&saved).unwrap();
+        let mut restored = Learner::restore(&state, &Device::default());
+        for _ in 0..4 {
+            restored.step(&batch, SETTINGS);
+        }
+        assert!(restored.state() == trained(shape, &batch, 9).state());
     }
-    assert!(restored.state() == trained(&batch, 9).state());
 }
 
 #[test]
 fn a_diverged_learner_gives_no_candidate() {
     let batch = lesson(&positions(50));
-    let mut learner = trained(&batch, 3);
+    let mut learner = trained(both_families()[0], &batch, 3);
     learner.step(&batch, StepSettings { learning_rate: f64::INFINITY, ..SETTINGS });
     assert!(learner.candidate().is_err() && learner.state().is_err());
 }

@@ -30,10 +30,63 @@ pub struct Origin {
     pub games: u64,
     /// What its weights grew from, unless they are random.
     pub parent: Option<String>,
+    /// What its run was started on.
+    pub sources: Sources,
+}
+
+/// What a run was started on, beyond random weights and the rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sources {
+    /// The player whose weights it began with.
+    pub init: Option<String>,
+    /// The run whose games it began with.
+    pub games_from: Option<String>,
 }
 
 impl Stored for Checkpoint {
     const MAGIC: [u8; 8] = *b"LASCAnet";
     const VERSION: u32 = 1;
     const NOUN: &'static str = "checkpoint";
+}
+
+#[cfg(test)]
+mod tests {
+    use lasca_rules::Position;
+    use lasca_search::Scorer;
+    use rand::RngExt;
+
+    use super::*;
+    use crate::stored::seal;
+    use crate::{Inference, Network, Shape};
+
+    /// The checksum stops any accident, so these files are given a true one after their mangling.
+    #[test]
+    fn a_mangled_checkpoint_is_refused_or_plays_and_never_panics() {
+        let (program, config, seed, sources) =
+            ("0".to_owned(), String::new(), Seed(1), Sources::default());
+        let origin =
+            Origin { program, config, seed, generation: 1, games: 1, parent: None, sources };
+        let weights = Weights::random(Shape::tower(16, 16, 1).unwrap(), seed);
+        let whole = Checkpoint { rules: Rules::default(), origin, weights }.to_bytes();
+        let (mut rng, mut outcomes) = (seed.rng(), [0; 2]);
+        for _ in 0..1500 {
+            let mut bytes = whole.clone();
+            // The lengths, the shape and the first tensor's name are all near the start.
+            let at = rng.random_range(16..70);
+            let noise: [u8; 9] = rng.random();
+            let inserted = match rng.random_range(0..3) {
+                0 => vec![noise[0]],
+                1 => vec![noise[0] % 4],
+                _ => [&[253][..], &noise[1..]].concat(),
+            };
+            bytes.splice(at..at + rng.random_range(0..2), inserted);
+            seal(&mut bytes);
+            let read = Checkpoint::from_bytes(&bytes);
+            outcomes[usize::from(read.is_ok())] += 1;
+            if let Ok(Checkpoint { rules, weights, .. }) = read {
+                Inference::new(Network::new(&weights), rules).score(&Position::start());
+            }
+        }
+        assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+    }
 }

@@ -8,8 +8,8 @@
 //! use lasca_rules::{Position, Rules};
 //! use lasca_search::{Scorer, Seed};
 //!
-//! let network = Network::new(&Weights::random(Shape::new(128, 16)?, Seed(1)));
-//! let score = Inference::new(network, Rules::default()).score(&Position::start(), 0);
+//! let network = Network::new(&Weights::random(Shape::sparse(128, 16)?, Seed(1)));
+//! let score = Inference::new(network, Rules::default()).score(&Position::start());
 //! assert!(score.hundredths().abs() < 100);
 //! # Ok::<(), lasca_net::WeightsError>(())
 //! ```
@@ -20,12 +20,14 @@ mod inference;
 mod kernel;
 mod network;
 pub mod policy;
+mod shape;
 mod stored;
 mod weights;
 
-pub use checkpoint::{Checkpoint, Origin};
+pub use checkpoint::{Checkpoint, Origin, Sources};
 pub use inference::Inference;
 pub use kernel::Kernel;
 pub use network::Network;
+pub use shape::{Family, Layer, Shape};
 pub use stored::{FormatError, MAX_FILE_BYTES, Stored};
-pub use weights::{Layer, Shape, Weights, WeightsError};
+pub use weights::{Weights, WeightsError};

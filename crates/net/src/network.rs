@@ -1,15 +1,15 @@
 use std::sync::Arc;
 
-use crate::kernel::{Block, LANES, ONE};
-use crate::{Layer, Shape, Weights};
+use crate::kernel::{Arithmetic, Block, LANES, ONE};
+use crate::{Family, Layer, Shape, Weights};
 
 /// What 1.0 is among the activations and the hidden units.
 const ACTIVATION_ONE: f32 = 256.0;
 /// The weights of every layer but the first have so many bits after the point.
-pub(crate) const WEIGHT_BITS: u32 = 10;
+const WEIGHT_BITS: u32 = 10;
 const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
 /// What 1.0 is in a sum of activations times weights.
-pub(crate) const SUM_ONE: f32 = ACTIVATION_ONE * WEIGHT_ONE;
+const SUM_ONE: f32 = ACTIVATION_ONE * WEIGHT_ONE;
 
 /// [`Weights`] rounded to 16-bit integers and laid out for the kernels. Clones share them.
 #[derive(Clone, Debug)]
@@ -18,30 +18,67 @@ pub struct Network(pub(crate) Arc<Layers>);
 #[derive(Debug)]
 pub(crate) struct Layers {
     pub shape: Shape,
-    /// A row for each feature.
-    pub input: Vec<Block>,
+    /// A row for each feature, or for each plane.
+    pub input: Aligned,
+    pub convolutions: Vec<Dense>,
     pub hidden: Dense,
     pub value: Dense,
     pub policy: Dense,
 }
 
+/// Blocks that start on a pair of cache lines, so that a group of weights touches no third.
+#[derive(Debug)]
+pub(crate) struct Aligned {
+    padded: Vec<Block>,
+    start: usize,
+}
+
+impl Aligned {
+    const BYTES: usize = 128;
+
+    fn new(blocks: &[Block]) -> Self {
+        let mut padded =
+            Vec::<Block>::with_capacity(blocks.len() + Self::BYTES / size_of::<Block>());
+        let start = padded.as_ptr().align_offset(Self::BYTES);
+        padded.resize(start, Block::default());
+        padded.extend(blocks);
+        Self { padded, start }
+    }
+
+    #[inline(always)]
+    pub(crate) fn blocks(&self) -> &[Block] {
+        &self.padded[self.start..]
+    }
+}
+
 /// A layer with a row for each output.
 #[derive(Debug)]
 pub(crate) struct Dense {
-    pub rows: Vec<Block>,
-    pub biases: Vec<i32>,
+    rows: Vec<Block>,
+    biases: Vec<i32>,
 }
 
 impl Network {
     /// Rounds the weights. Any that is too large for 16 bits saturates.
     pub fn new(weights: &Weights) -> Self {
+        let shape = weights.shape();
+        let dense = |matrix: Layer, biases: Layer| Dense::new(&weights[matrix], &weights[biases]);
+        let input_one = if shape.family() == Family::Tower { ACTIVATION_ONE } else { ONE.into() };
         Self(Arc::new(Layers {
-            shape: weights.shape(),
-            input: blocks(&weights[Layer::Input], ONE.into()),
-            hidden: Dense::new(&weights[Layer::Hidden], &weights[Layer::HiddenBias]),
-            value: Dense::new(&weights[Layer::Value], &weights[Layer::ValueBias]),
-            policy: Dense::new(&weights[Layer::Policy], &weights[Layer::PolicyBias]),
+            shape,
+            input: Aligned::new(&blocks(&weights[Layer::Input], input_one)),
+            convolutions: (0..2 * shape.blocks())
+                .map(|n| dense(Layer::Convolution(n), Layer::ConvolutionBias(n)))
+                .collect(),
+            hidden: dense(Layer::Hidden, Layer::HiddenBias),
+            value: dense(Layer::Value, Layer::ValueBias),
+            policy: dense(Layer::Policy, Layer::PolicyBias),
         }))
+    }
+
+    /// Its family and size.
+    pub fn shape(&self) -> Shape {
+        self.0.shape
     }
 }
 
@@ -52,6 +89,28 @@ impl Dense {
         Self {
             rows: blocks(&transposed, WEIGHT_ONE),
             biases: biases.iter().map(|bias| (bias * SUM_ONE).round() as i32).collect(),
+        }
+    }
+
+    /// One output, as a float.
+    #[inline(always)]
+    pub(crate) fn output(&self, arithmetic: impl Arithmetic, row: usize, input: &[Block]) -> f32 {
+        let sum = arithmetic.dot(&self.rows[row * input.len()..], input);
+        sum.wrapping_add(self.biases[row]) as f32 / SUM_ONE
+    }
+
+    /// Adds every output to what `units` holds, and rectifies the result.
+    #[inline(always)]
+    pub(crate) fn add_to(&self, arithmetic: impl Arithmetic, input: &[Block], units: &mut [Block]) {
+        let (biases, _) = self.biases.as_chunks::<LANES>();
+        for (block, (units, biases)) in units.iter_mut().zip(biases).enumerate() {
+            let sums = arithmetic.dots(&self.rows[block * LANES * input.len()..], input);
+            for lane in 0..LANES {
+                let sum =
+                    sums[lane].wrapping_add(biases[lane]).wrapping_add(1 << (WEIGHT_BITS - 1));
+                let total = i32::from(units.0[lane]) + (sum >> WEIGHT_BITS);
+                units.0[lane] = total.clamp(0, i16::MAX.into()) as i16;
+            }
         }
     }
 }

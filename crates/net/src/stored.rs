@@ -21,6 +21,9 @@ pub enum FormatError {
     /// The checksum matches, but the contents make no sense.
     #[error("malformed: {0}")]
     Malformed(String),
+    /// The file is sound, but does not belong where it is.
+    #[error("{0}")]
+    Unwanted(&'static str),
 }
 
 /// A value that is kept as a binary file: 8 bytes of magic, a format version, a CRC-32C of the
@@ -38,8 +41,7 @@ pub trait Stored: Serialize + DeserializeOwned {
         let mut bytes = [&Self::MAGIC[..], &Self::VERSION.to_le_bytes(), &[0; 4]].concat();
         bincode::serde::encode_into_std_write(self, &mut bytes, bincode::config::standard())
             .expect("plain data always encodes into memory");
-        let sum = checksum(&bytes);
-        bytes[12..HEADER_BYTES].copy_from_slice(&sum);
+        seal(&mut bytes);
         bytes
     }
 
@@ -59,6 +61,11 @@ pub trait Stored: Serialize + DeserializeOwned {
         let decoded = bincode::serde::borrow_decode_from_slice(&bytes[HEADER_BYTES..], limited);
         decoded.map(|(value, _)| value).map_err(|cause| FormatError::Malformed(cause.to_string()))
     }
+}
+
+pub(crate) fn seal(file: &mut [u8]) {
+    let sum = checksum(file);
+    file[12..HEADER_BYTES].copy_from_slice(&sum);
 }
 
 fn checksum(file: &[u8]) -> [u8; 4] {

@@ -29,6 +29,12 @@ impl SquareSet {
         Self([0b1111 << 21, 0b1111][colour.index()])
     }
 
+    /// A bit for each square, at its [`Square::index`].
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
     /// Whether the set holds the square.
     #[inline]
     pub const fn contains(self, square: Square) -> bool {

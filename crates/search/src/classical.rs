@@ -32,7 +32,7 @@ const TEMPO: i32 = 7;
 
 impl Scorer for Classical {
     #[inline]
-    fn score(&mut self, position: &Position, _ply: usize) -> Score {
+    fn score(&mut self, position: &Position) -> Score {
         let mover = position.mover();
         let mut total = TEMPO + MOBILITY[position.mobility(mover).min(8)]
             - MOBILITY[position.mobility(!mover).min(8)];

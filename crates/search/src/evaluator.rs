@@ -10,9 +10,9 @@ pub trait Evaluator {
 
 /// What alpha-beta asks about a position in which the mover has no capture.
 pub trait Scorer {
-    /// Estimates the position, which is `ply` plies below the root. Successive positions at a ply
-    /// are alike, so a scorer can keep state per ply; its answer must not depend on that state.
-    fn score(&mut self, position: &Position, ply: usize) -> Score;
+    /// Estimates the position. Successive positions are alike, so a scorer can keep state from one
+    /// to the next; its answer must not depend on that state.
+    fn score(&mut self, position: &Position) -> Score;
 }
 
 /// A draw this many plies away, or more, is treated as out of sight.

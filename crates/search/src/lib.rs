@@ -30,5 +30,5 @@ pub use evaluator::{DRAW_HORIZON, Evaluator, Scorer, draw_horizon};
 pub use limits::{Limits, Stop};
 pub use seed::{Rng, Seed};
 pub use solver::{Solution, solve};
-pub use tree::{Leaf, RootMove, Tree, TreeEngine, TreeSettings};
+pub use tree::{Leaf, RootMove, Tactical, Tree, TreeEngine, TreeSettings};
 pub use value::{Score, Value};

@@ -58,6 +58,13 @@ impl Limits {
         Self { enough_time: Some((share / 3 * 2).min(most)), ..Self::time(most) }
     }
 
+    /// The node count at which to look at the limits again. The gaps start small, so that a slow
+    /// evaluator overruns its time by no greater share than a fast one.
+    #[inline]
+    pub(crate) fn next_check(&self, nodes: u64) -> u64 {
+        (nodes + 1 + (nodes / 32).min(255)).min(self.nodes.unwrap_or(u64::MAX).max(1))
+    }
+
     /// Whether a search that began at `started` is out of time, or has been told to stop.
     pub(crate) fn is_time_up(&self, started: Instant) -> bool {
         self.stop.is_requested() || self.time.is_some_and(|time| started.elapsed() >= time)

@@ -20,6 +20,12 @@ impl Value {
         Self(value)
     }
 
+    /// The value at which the mover's [chances](Self::chances) have these log-odds.
+    #[inline]
+    pub fn from_log_odds(log_odds: f32) -> Self {
+        Self(2.0 / (1.0 + (-log_odds).exp()) - 1.0)
+    }
+
     /// The number, from the mover's side.
     #[inline]
     pub const fn get(self) -> f32 {
@@ -89,7 +95,7 @@ impl Score {
 impl From<Score> for Value {
     #[inline]
     fn from(score: Score) -> Self {
-        Self(2.0 / (1.0 + (score.0 as f32 / -100.0).exp()) - 1.0)
+        Self::from_log_odds(score.0 as f32 / 100.0)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules, Variant};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Score, Scorer, Seed, Tree,
-    TreeEngine, TreeSettings, Value, solve,
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Score, Scorer, Seed,
+    Tactical, Tree, TreeEngine, TreeSettings, Value, solve,
 };
 use rand::seq::IndexedRandom;
 
@@ -14,14 +14,21 @@ impl Evaluator for Plain {
     fn evaluate(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> Value {
         assert!(moves.len() > 1, "asked about a forced move in {position}");
         logits.fill(0.0);
-        Classical.score(position, 0).into()
+        Classical.score(position).into()
     }
 }
 
-fn engines(rules: Rules) -> [Box<dyn Engine>; 2] {
+impl Scorer for Plain {
+    fn score(&mut self, position: &Position) -> Score {
+        Classical.score(position)
+    }
+}
+
+fn engines(rules: Rules) -> [Box<dyn Engine>; 3] {
     [
         Box::new(AlphaBeta::new(rules, Classical, AlphaBetaSettings::default())),
         Box::new(TreeEngine::new(rules, Plain, TreeSettings::default())),
+        Box::new(TreeEngine::new(rules, Tactical::new(rules, Plain), TreeSettings::default())),
     ]
 }
 
@@ -216,4 +223,30 @@ fn noise_differs_from_search_to_search() {
     });
     assert_ne!(first, second);
     assert!((first.iter().map(|found| found.share).sum::<f32>() - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_tactical_leaf_sees_the_step_that_loses_a_column() {
+    let (rules, at) = (Rules::default(), position("a1w c3w e5b a7b"));
+    let moves = at.legal_moves(rules.variant);
+    let mut logits = vec![0.0; moves.len()];
+    Tactical::new(rules, Plain).evaluate(&at, &moves, &mut logits);
+    let worst = moves.iter().zip(logits).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
+    assert_eq!(worst.to_string(), "c3-d4");
+}
+
+#[test]
+fn a_thicket_of_captures_does_not_carry_a_search_far_past_its_budget() {
+    let (rules, mut rng, mut most) = (Rules::default(), Seed(1).rng(), 0);
+    for _ in 0..200 {
+        let mut game = Game::new(rules, Position::start());
+        while let Some(&played) = game.legal_moves().choose(&mut rng) {
+            let mut tree = Tree::new(rules, TreeSettings::default(), *game.position());
+            tree.search(&mut Plain, 4);
+            most = most.max(tree.leaves());
+            assert!(tree.best_move().is_some());
+            game.play(played);
+        }
+    }
+    assert!((20..50).contains(&most), "{most}");
 }

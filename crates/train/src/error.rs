@@ -1,7 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lasca_net::{FormatError, WeightsError};
+use lasca_learn::Failure;
+use lasca_net::FormatError;
+use lasca_search::Stop;
 
 use crate::{ConfigError, Generation};
 
@@ -27,14 +29,51 @@ pub enum Error {
     /// Another trainer holds the run's lock.
     #[error("{} is already being trained by another process", .0.display())]
     Locked(PathBuf),
-    /// The run has no checkpoint for the first generation given; the second is its newest.
-    #[error("{} has no generation {}; it has 0 to {}", .0.display(), .1, .2)]
-    NoSuchGeneration(PathBuf, Generation, Generation),
-    /// The learner's weights are no longer numbers.
-    #[error(
-        "training diverged ({0}); the run is intact at its last generation, so resume with a lower learner.learning_rate"
-    )]
-    Diverged(WeightsError),
+    /// The run has no checkpoint for the generation. It has one for each in the list.
+    #[error("{} has no generation {}; it has {}", .0.display(), .1, spans(.2))]
+    NoSuchGeneration(PathBuf, Generation, Vec<Generation>),
+    /// The run cannot be started on these weights or games.
+    #[error("{0}")]
+    Source(String),
+    /// The learner or its device has failed. The run is intact at its last generation.
+    #[error(transparent)]
+    Learner(#[from] Failure),
+}
+
+/// Why some work was not finished.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(cause: E) -> Self {
+        Self::Failed(cause.into())
+    }
+}
+
+impl Halt {
+    pub(crate) fn if_requested(stop: &Stop) -> Result<(), Self> {
+        if stop.is_requested() { Err(Self::Stopped) } else { Ok(()) }
+    }
+
+    /// For a caller to whom being stopped is no error.
+    pub(crate) fn into_result<T>(self) -> Result<Option<T>, Error> {
+        match self {
+            Self::Stopped => Ok(None),
+            Self::Failed(cause) => Err(cause),
+        }
+    }
+}
+
+/// Rising generations as text such as `0, 4, 9 to 12`.
+fn spans(generations: &[Generation]) -> String {
+    let text = |span: &[Generation]| match span {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => span[0].to_string(),
+    };
+    generations.chunk_by(|a, b| a.next() == *b).map(text).collect::<Vec<_>>().join(", ")
 }
 
 /// Names the path in an I/O error.

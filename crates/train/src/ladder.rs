@@ -9,7 +9,7 @@ use lasca_net::{Inference, Network};
 use lasca_rules::Rules;
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Limits, Scorer, Stop};
 
-use crate::selfplay::Effort;
+use crate::playout::Effort;
 use crate::{Config, Generation};
 
 /// A network is rated with alpha-beta at this many nodes a move.
@@ -70,8 +70,11 @@ pub(crate) fn rate(
         (config.rules(), config.seed.for_purpose("ladder").nth(generation.0.into()));
     let started = Instant::now();
     let openings = balanced_openings(rules, seed, config.ladder.pairs);
-    let mut effort =
-        Effort { leaves: openings.len() as u64 * LEAVES_PER_OPENING, time: started.elapsed() };
+    let mut effort = Effort {
+        leaves: openings.len() as u64 * LEAVES_PER_OPENING,
+        time: started.elapsed(),
+        batch_room: 0,
+    };
     let rated = searcher(rules, Inference::new(network.clone(), rules), RATED_NODES);
     let anchors: Vec<Option<f64>> = RUNGS.iter().map(|rung| Some(rung.elo)).chain([None]).collect();
     let mut rating = guess.unwrap_or(Rating { elo: RUNGS[1].elo, ..Rating::default() });

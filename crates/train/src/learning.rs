@@ -1,7 +1,8 @@
-use lasca_learn::{Learner, Losses, StepSettings};
-use lasca_search::Stop;
+use lasca_learn::{Batch, Failure, Learner, Losses, StepSettings};
+use lasca_search::{Rng, Stop};
 
 use crate::config::LearnerConfig;
+use crate::error::Halt;
 use crate::window::Window;
 use crate::{Config, Generation};
 
@@ -15,34 +16,36 @@ pub(crate) struct Lesson {
     pub held_out: Option<Losses>,
 }
 
-/// Takes one generation's steps, in proportion to the newest shard, unless it is stopped.
+/// Takes one generation's steps, in proportion to the newest games.
 pub(crate) fn learn(
     learner: &mut Learner,
     window: &Window,
     config: &Config,
     generation: Generation,
     stop: &Stop,
-) -> Option<Lesson> {
+) -> Result<Lesson, Halt> {
     let mut rng = config.seed.for_purpose("learner").nth(generation.0.into()).rng();
     let config = &config.learner;
     let steps =
         (window.fresh_positions() as f64 * config.reuse / config.batch as f64).ceil() as u64;
     for _ in 0..steps {
-        if stop.is_requested() {
-            return None;
-        }
+        Halt::if_requested(stop)?;
         learner.step(
             &window.training_batch(config.batch, &mut rng),
             step_settings(config, learner.steps()),
         );
     }
-    let batches = [
-        window.training_batch(MEASURED_POSITIONS, &mut rng),
-        window.held_out_batch(MEASURED_POSITIONS, &mut rng),
-    ];
-    let [training, held_out] =
-        batches.map(|batch| (!batch.is_empty()).then(|| learner.losses(&batch)));
-    Some(Lesson { training, held_out })
+    // In batches of a step's size, which the device is known to have room for.
+    let mut measure = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
+        let batches = (0..MEASURED_POSITIONS.div_ceil(config.batch))
+            .map(|_| draw(window, config.batch, &mut rng));
+        let losses = batches.filter(|batch| !batch.is_empty()).map(|batch| learner.losses(&batch));
+        losses.collect::<Result<Vec<_>, Failure>>().map(|losses| Losses::mean(&losses))
+    };
+    Ok(Lesson {
+        training: measure(Window::training_batch)?,
+        held_out: measure(Window::held_out_batch)?,
+    })
 }
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.

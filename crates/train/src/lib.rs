@@ -1,15 +1,17 @@
 //! Self-play, the replay window, the gate and the run directory of the Lasca trainer.
 //!
 //! A [`Trainer`] advances a [`Run`] one generation at a time. It never prints: each generation
-//! returns its [`Metrics`].
+//! returns its [`Metrics`]. Any number of [`Worker`]s in other processes can play games for it.
 
 mod budget;
 mod config;
 mod error;
 mod gate;
+mod harvest;
 mod ladder;
 mod learning;
 mod metrics;
+mod playout;
 mod progress;
 mod run;
 mod selfplay;
@@ -17,13 +19,15 @@ mod shard;
 mod targets;
 mod trainer;
 mod window;
+mod worker;
 
 pub use config::{Change, Config, ConfigError, Overrides};
 pub use error::Error;
 pub use gate::Verdict;
 pub use ladder::{RATED_NODES, RUNGS, Rung};
-pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds};
-pub use progress::{Generation, Progress};
+pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
+pub use progress::{Generation, Producer, Progress};
 pub use run::{Run, read_stored, write_atomically};
-pub use selfplay::SelfPlay;
-pub use trainer::Trainer;
+pub use selfplay::rehearse;
+pub use trainer::{Notice, Setup, Trainer};
+pub use worker::Worker;

@@ -2,17 +2,12 @@ use std::collections::BTreeMap;
 
 use lasca_arena::Rating;
 use lasca_learn::Losses;
-use lasca_rules::{Colour, Game, Move, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::shard::Shard;
-use crate::{Change, Generation, Verdict};
+use crate::{Change, Generation, Producer, Verdict};
 
 /// The version of a line of `metrics.jsonl`.
 pub(crate) const FORMAT: u32 = 1;
-
-const OPENING_PLIES: usize = 6;
-const OPENINGS_KEPT: usize = 5;
 
 /// What happened in one generation: a line of `metrics.jsonl`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +36,8 @@ pub struct Metrics {
     pub rating: Option<Rating>,
     /// The games played in this generation.
     pub selfplay: SelfPlayMetrics,
+    /// The workers that played some of them.
+    pub workers: Vec<WorkerMetrics>,
     /// Where this generation's time went.
     pub stage_seconds: StageSeconds,
     /// The settings that were changed on resuming just before this generation.
@@ -48,7 +45,7 @@ pub struct Metrics {
 }
 
 /// A summary of one generation's games.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SelfPlayMetrics {
     /// The number of games.
@@ -64,6 +61,39 @@ pub struct SelfPlayMetrics {
     /// The commonest first six plies, with their counts, of games in which search chose them all.
     /// Mirror images count as one.
     pub openings: Vec<(String, u64)>,
+    /// For a tower, how full the trainer's own batches were, from 0 to 1.
+    pub batch_fill: Option<f64>,
+}
+
+/// Games that came from one worker.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkerMetrics {
+    /// The worker's id.
+    pub worker: Producer,
+    /// The number of games.
+    pub games: u64,
+    /// The wall time that it spent playing them.
+    pub seconds: f64,
+}
+
+impl WorkerMetrics {
+    /// One total for each worker, in order of id.
+    pub fn totals(parts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut totals = BTreeMap::new();
+        for part in parts {
+            let total =
+                totals.entry(part.worker).or_insert(Self { games: 0, seconds: 0.0, ..part });
+            total.games += part.games;
+            total.seconds += part.seconds;
+        }
+        totals.into_values().collect()
+    }
+
+    /// Its rate while it was playing.
+    pub fn games_per_second(self) -> f64 {
+        self.games as f64 / self.seconds.max(f64::EPSILON)
+    }
 }
 
 /// Thread-seconds spent in each stage, and the wall time of the whole generation.
@@ -80,43 +110,4 @@ pub struct StageSeconds {
     pub ladder: f64,
     /// From the start of the generation to its end.
     pub wall: f64,
-}
-
-impl SelfPlayMetrics {
-    /// `games` are the shard's, replayed.
-    pub(crate) fn new(shard: &Shard, games: &[Game]) -> Self {
-        let count = |outcome: Outcome| {
-            shard.games.iter().filter(|game| game.outcome == outcome).count() as u64
-        };
-        let mut counts = BTreeMap::<String, u64>::new();
-        for (stored, game) in shard.games.iter().zip(games) {
-            // Once the first ply is searched the random opening is over, and any other is forced.
-            let is_chosen = stored.plies.first().is_some_and(|ply| ply.search.is_some())
-                && stored.plies.iter().take(OPENING_PLIES).all(|ply| {
-                    ply.search.as_ref().is_none_or(|search| search.chosen == ply.played)
-                });
-            if let Some(moves) = game.moves().get(..OPENING_PLIES).filter(|_| is_chosen) {
-                let text = |side: fn(Move) -> Move| {
-                    moves
-                        .iter()
-                        .map(|&played| side(played).to_string())
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                };
-                *counts.entry(text(|played| played).min(text(Move::mirrored))).or_default() += 1;
-            }
-        }
-        let mut openings = Vec::from_iter(counts);
-        openings.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        openings.truncate(OPENINGS_KEPT);
-        Self {
-            games: games.len() as u64,
-            white_wins: count(Outcome::Win(Colour::White)),
-            black_wins: count(Outcome::Win(Colour::Black)),
-            draws: count(Outcome::Draw),
-            mean_plies: games.iter().map(|game| game.moves().len()).sum::<usize>() as f64
-                / games.len().max(1) as f64,
-            openings,
-        }
-    }
 }

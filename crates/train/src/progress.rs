@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use lasca_arena::Rating;
-use lasca_net::Stored;
+use lasca_net::{Sources, Stored};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
@@ -23,20 +24,42 @@ impl fmt::Display for Generation {
     }
 }
 
+/// Who plays a game: the trainer, or one start of a worker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Producer(pub u32);
+
+impl Producer {
+    pub(crate) const TRAINER: Self = Self(0);
+}
+
+impl fmt::Display for Producer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// For each producer, the number after that of its last game that the run has taken in.
+pub(crate) type Ledger = BTreeMap<Producer, u64>;
+
 /// How far a run has got.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// The last generation that was finished.
     pub generation: Generation,
-    /// Self-play games so far.
+    /// Self-play games so far, with any that the run was started on.
     pub games: u64,
     /// The generation that self-play uses, and that the next candidate must beat.
     pub best: Generation,
     /// The candidates that have passed the gate.
-    pub promotions: u32,
+    pub promoted: Vec<Generation>,
     /// The latest ladder rating, and the generation that earned it.
     pub rated: Option<(Generation, Rating)>,
+    /// What the run was started on.
+    pub sources: Sources,
+    /// The oldest generation whose games are in the window.
+    pub(crate) window_start: Generation,
+    pub(crate) ledger: Ledger,
     pub(crate) gate: GateSchedule,
     pub(crate) ladder_budget: Budget,
 }

@@ -1,143 +1,155 @@
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use lasca_net::{Inference, Network};
-use lasca_rules::{Move, Outcome, Position};
-use lasca_search::{Evaluator, Rng, Stop, Tree};
+use lasca_learn::Device;
+use lasca_net::Weights;
+use lasca_rules::{Outcome, Position};
+use lasca_search::{Rng, Stop, Tree};
 use rand::RngExt;
-use rayon::prelude::*;
 
+use crate::error::Halt;
+use crate::playout::{Effort, Oracle, Playout, play_all};
 use crate::shard::{SearchResult, Shard, StoredGame, StoredPly};
-use crate::{Config, Generation};
+use crate::{Config, Generation, Producer};
 
-/// The producer id of the trainer's own pool.
-const OWN_POOL: u32 = 0;
 /// The share of games that are never resigned, so that the network still learns to finish them.
 const PLAYED_OUT: f64 = 0.2;
 
-/// A network playing itself under a config.
-#[derive(Clone, Copy, Debug)]
-pub struct SelfPlay<'a> {
+/// Plays self-play games on the current `rayon` pool and the CPU, only so that they can be timed.
+pub fn rehearse(config: &Config, weights: &Weights, games: u64) {
+    let oracle = Oracle::new(Generation(0), weights, &Device::default());
+    play(config, &oracle, Producer::TRAINER, 0..games, &Stop::default())
+        .expect("nothing stops it, and a CPU does not fail");
+}
+
+/// Plays a producer's games with these numbers on the current `rayon` pool.
+pub(crate) fn play(
+    config: &Config,
+    oracle: &Oracle,
+    producer: Producer,
+    numbers: Range<u64>,
+    stop: &Stop,
+) -> Result<(Shard, Effort), Halt> {
+    let (seed, first_game) =
+        (config.seed.for_purpose("self-play").nth(producer.0.into()), numbers.start);
+    let start = |index: usize| SelfPlayGame::new(config, seed.nth(first_game + index as u64).rng());
+    let (games, effort) = play_all(config, &[oracle], numbers.count(), start, stop)?;
+    let (rules, start) = (config.rules(), Position::start().to_string());
+    Ok((
+        Shard {
+            rules,
+            start,
+            producer,
+            stamp: None,
+            network: oracle.generation,
+            first_game,
+            games,
+        },
+        effort,
+    ))
+}
+
+struct SelfPlayGame<'a> {
     config: &'a Config,
-    network: &'a Network,
+    rng: Rng,
+    tree: Tree,
+    stage: Stage,
+    opening_plies: usize,
+    /// The game is resigned once a search value is beyond this.
+    resign: f32,
+    plies: Vec<StoredPly>,
 }
 
-/// What playing some games took.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
-    pub leaves: u64,
-    /// Summed over the threads.
-    pub time: Duration,
+#[derive(Clone, Copy)]
+enum Stage {
+    NewPly,
+    /// The root needs priors before it can have noise.
+    Expanding,
+    Searching,
+    Over(Outcome),
 }
 
-impl<'a> SelfPlay<'a> {
-    /// Self-play by `network`.
-    pub fn new(config: &'a Config, network: &'a Network) -> Self {
-        Self { config, network }
-    }
-
-    /// Plays games on the current `rayon` pool only so that they can be timed.
-    pub fn rehearse(self, games: u64) {
-        self.play(0..games, Generation(0), &Stop::default());
-    }
-
-    /// Plays the games with these numbers on the current `rayon` pool, unless it is stopped.
-    pub(crate) fn play(
-        self,
-        numbers: Range<u64>,
-        network: Generation,
-        stop: &Stop,
-    ) -> Option<(Shard, Effort)> {
-        let rules = self.config.rules();
-        let games = (0..(numbers.end - numbers.start) as usize).into_par_iter();
-        // Short runs of games let a thread that the learner frees take its share at once.
-        let played: Vec<(StoredGame, Effort)> = games
-            .with_max_len(4)
-            .map_init(
-                || {
-                    (
-                        Inference::new(self.network.clone(), rules),
-                        Tree::new(rules, self.config.tree_settings(), Position::start()),
-                    )
-                },
-                |(inference, tree), index| {
-                    self.play_game(numbers.start + index as u64, inference, tree, stop)
-                },
-            )
-            .collect::<Option<_>>()?;
-        let effort = Effort {
-            leaves: played.iter().map(|(_, effort)| effort.leaves).sum(),
-            time: played.iter().map(|(_, effort)| effort.time).sum(),
-        };
-        let games = played.into_iter().map(|(game, _)| game).collect();
-        let start = Position::start().to_string();
-        Some((
-            Shard { rules, start, producer: OWN_POOL, network, first_game: numbers.start, games },
-            effort,
-        ))
-    }
-
-    fn play_game(
-        self,
-        number: u64,
-        evaluator: &mut impl Evaluator,
-        tree: &mut Tree,
-        stop: &Stop,
-    ) -> Option<(StoredGame, Effort)> {
-        let (started, rules, settings) =
-            (Instant::now(), self.config.rules(), &self.config.selfplay);
-        let mut rng =
-            self.config.seed.for_purpose("self-play").nth(OWN_POOL.into()).nth(number).rng();
-        let opening_plies = rng.random_range(0..=settings.opening_plies);
-        let resign = if rng.random_bool(PLAYED_OUT) { 1.0 } else { settings.resign as f32 };
-        let (mut plies, mut leaves, mut outcome) = (Vec::new(), 0, None);
-        tree.reset(Position::start());
-        while outcome.is_none() && plies.len() < settings.max_plies {
-            if stop.is_requested() {
-                return None;
-            }
-            let legal = tree.position().legal_moves(rules.variant);
-            let search = (legal.len() > 1 && plies.len() >= opening_plies)
-                .then(|| self.search(tree, &legal, evaluator, &mut rng));
-            let played = match &search {
-                Some(search) if !rng.random_bool(settings.random_moves) => search.chosen,
-                _ => rng.random_range(0..legal.len() as u16),
-            };
-            leaves += tree.leaves();
-            let (mover, value) = (
-                tree.position().mover(),
-                search.as_ref().map_or(0.0, |search| search.value().get()),
-            );
-            plies.push(StoredPly { played, search });
-            tree.advance(legal[usize::from(played)]);
-            let resigned = (value.abs() > resign).then_some(Outcome::Win(if value > 0.0 {
-                mover
-            } else {
-                !mover
-            }));
-            outcome = rules.outcome(tree.position()).or(resigned);
+impl<'a> SelfPlayGame<'a> {
+    fn new(config: &'a Config, mut rng: Rng) -> Self {
+        Self {
+            config,
+            tree: Tree::new(config.rules(), config.tree_settings(), Position::start()),
+            stage: Stage::NewPly,
+            opening_plies: rng.random_range(0..=config.selfplay.opening_plies),
+            resign: if rng.random_bool(PLAYED_OUT) { 1.0 } else { config.selfplay.resign as f32 },
+            plies: Vec::new(),
+            rng,
         }
-        let outcome = outcome.unwrap_or(Outcome::Draw);
-        Some((StoredGame { plies, outcome }, Effort { leaves, time: started.elapsed() }))
     }
 
-    fn search(
-        self,
-        tree: &mut Tree,
-        legal: &[Move],
-        evaluator: &mut impl Evaluator,
-        rng: &mut Rng,
-    ) -> SearchResult {
-        // The root needs priors before it can have noise.
-        tree.search(evaluator, 1);
-        tree.add_noise(self.config.selfplay.noise as f32, rng);
-        tree.search(evaluator, self.config.selfplay.simulations);
-        let chosen = tree.sample_move(self.config.selfplay.temperature as f32, rng);
-        let index =
-            legal.iter().position(|&legal| Some(legal) == chosen).expect("the root is expanded");
-        let moves = tree.root_moves();
+    /// Makes a forced move or a random opening one at once, and otherwise begins a search.
+    fn begin_ply(&mut self) -> Stage {
+        let legal = self.tree.position().legal_moves(self.config.rules().variant);
+        if legal.len() > 1 && self.plies.len() >= self.opening_plies {
+            return Stage::Expanding;
+        }
+        let played = self.rng.random_range(0..legal.len() as u16);
+        self.tree.advance(legal[usize::from(played)]);
+        self.record(StoredPly { played, search: None }, None)
+    }
+
+    /// Plays the move that the search has found, or now and then a random one.
+    fn end_search(&mut self) -> Stage {
+        let (settings, moves) = (&self.config.selfplay, self.tree.root_moves());
+        let sampled = self.tree.sample_move(settings.temperature as f32, &mut self.rng);
+        let chosen = moves.iter().position(|found| Some(found.played) == sampled);
+        let chosen = chosen.expect("the root is expanded");
+        let is_random = self.rng.random_bool(settings.random_moves);
+        let played = if is_random { self.rng.random_range(0..moves.len()) } else { chosen };
+
+        let (mover, value) = (self.tree.position().mover(), moves[chosen].value);
+        let winner = if value.get() > 0.0 { mover } else { !mover };
+        let resigned = (value.get().abs() > self.resign).then_some(Outcome::Win(winner));
         let shares: Vec<f32> = moves.iter().map(|found| found.share).collect();
-        SearchResult::new(index as u16, moves[index].value, &shares)
+        let search = Some(SearchResult::new(chosen as u16, value, &shares));
+        self.tree.advance(moves[played].played);
+        self.record(StoredPly { played: played as u16, search }, resigned)
+    }
+
+    fn record(&mut self, ply: StoredPly, resigned: Option<Outcome>) -> Stage {
+        self.plies.push(ply);
+        let capped = (self.plies.len() >= self.config.selfplay.max_plies).then_some(Outcome::Draw);
+        let outcome = self.config.rules().outcome(self.tree.position()).or(resigned).or(capped);
+        outcome.map_or(Stage::NewPly, Stage::Over)
+    }
+}
+
+impl Playout for SelfPlayGame<'_> {
+    type Output = StoredGame;
+
+    #[inline]
+    fn advance(&mut self) -> Option<usize> {
+        let settings = &self.config.selfplay;
+        loop {
+            self.stage = match self.stage {
+                Stage::NewPly => self.begin_ply(),
+                Stage::Expanding if self.tree.next_leaf(1).is_some() => return Some(0),
+                Stage::Expanding => {
+                    self.tree.add_noise(settings.noise as f32, &mut self.rng);
+                    Stage::Searching
+                }
+                Stage::Searching if self.tree.next_leaf(settings.simulations).is_some() => {
+                    return Some(0);
+                }
+                Stage::Searching => self.end_search(),
+                Stage::Over(_) => return None,
+            };
+        }
+    }
+
+    fn tree(&mut self) -> &mut Tree {
+        &mut self.tree
+    }
+
+    fn finish(self) -> StoredGame {
+        let Stage::Over(outcome) = self.stage else {
+            unreachable!("only a game that is over ends")
+        };
+        StoredGame { plies: self.plies, outcome }
     }
 }
 
@@ -145,20 +157,45 @@ impl<'a> SelfPlay<'a> {
 pub(crate) mod tests {
     use std::collections::HashSet;
 
-    use lasca_net::Weights;
     use lasca_search::Seed;
 
     use super::*;
 
+    fn played(config: &Config, producer: Producer, numbers: Range<u64>) -> (Shard, Effort) {
+        let oracle = Oracle::new(
+            Generation(0),
+            &Weights::random(config.shape(), Seed(1)),
+            &Device::default(),
+        );
+        play(config, &oracle, producer, numbers, &Stop::default()).unwrap()
+    }
+
     pub(crate) fn shard(config: &Config, numbers: Range<u64>) -> Shard {
-        let network = Network::new(&Weights::random(config.shape(), Seed(1)));
-        SelfPlay::new(config, &network).play(numbers, Generation(0), &Stop::default()).unwrap().0
+        played(config, Producer::TRAINER, numbers).0
     }
 
     #[test]
-    fn a_game_depends_on_its_number_and_not_on_its_shard() {
+    fn a_game_depends_on_its_producer_and_number_and_not_on_its_shard() {
         let config = Config::for_tests(&[]);
-        assert_eq!(shard(&config, 0..12).games[7..], shard(&config, 7..12).games);
+        let (own, other) =
+            (shard(&config, 0..12).games, played(&config, Producer(1), 0..12).0.games);
+        assert_eq!(own[7..], shard(&config, 7..12).games);
+        assert!(other.iter().all(|game| !own.contains(game)));
+    }
+
+    #[test]
+    fn a_towers_batches_stay_full_while_there_are_games_to_start() {
+        let config = Config::for_tests(&[
+            "network.family=tower",
+            "network.width=16",
+            "network.blocks=1",
+            "selfplay.batch=8",
+            "selfplay.simulations=2",
+        ]);
+        let (shard, effort) = played(&config, Producer::TRAINER, 0..240);
+        assert_eq!(shard.replay().unwrap().len(), 240);
+        assert!(effort.batch_fill().unwrap() > 0.9, "{effort:?}");
+        assert!(played(&config, Producer::TRAINER, 0..4).1.batch_fill().unwrap() <= 0.5);
     }
 
     #[test]

@@ -3,7 +3,7 @@ use lasca_rules::{Game, Move, Outcome, Position, Rules};
 use lasca_search::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::Generation;
+use crate::{Generation, Producer};
 
 /// Whole self-play games, from which a network of any shape can learn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,13 +11,33 @@ pub(crate) struct Shard {
     pub rules: Rules,
     /// The position that every game starts from, as text.
     pub start: String,
-    /// Who played the games: 0 is the trainer's own pool.
-    pub producer: u32,
+    pub producer: Producer,
+    /// Absent if the trainer played the games.
+    pub stamp: Option<Stamp>,
     /// The generation of the network that played them.
     pub network: Generation,
     /// The producer's number for the first game.
     pub first_game: u64,
     pub games: Vec<StoredGame>,
+}
+
+/// What a worker adds to its shards.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub claim: Claim,
+    /// The wall time that the games took.
+    pub seconds: f32,
+}
+
+/// A random number that a worker leaves in the run when it takes a producer id. It ties the
+/// worker's shards to that run, whatever other runs have the same seed and config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Claim(pub u64);
+
+impl Stored for Claim {
+    const MAGIC: [u8; 8] = *b"LASCAclm";
+    const VERSION: u32 = 1;
+    const NOUN: &'static str = "worker's claim";
 }
 
 impl Stored for Shard {

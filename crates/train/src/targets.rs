@@ -1,4 +1,4 @@
-use lasca_rules::{Colour, Outcome};
+use lasca_rules::Colour;
 use lasca_search::Value;
 
 use crate::shard::StoredGame;
@@ -22,13 +22,10 @@ pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, lookahead: f3
     targets
 }
 
-/// The target probability of a draw: in a drawn game, all that the value leaves room for.
-pub(crate) fn draw_target(outcome: Outcome, value: Value) -> f32 {
-    if outcome == Outcome::Draw { 1.0 - value.get().abs() } else { 0.0 }
-}
-
 #[cfg(test)]
 mod tests {
+    use lasca_rules::Outcome;
+
     use super::*;
     use crate::shard::{SearchResult, StoredPly};
 
@@ -58,11 +55,6 @@ mod tests {
     #[test]
     fn a_draw_is_not_labelled_as_a_win() {
         assert_eq!(targets(Outcome::Draw, 1.0, 0), [0.0; 3]);
-        assert_eq!(
-            [Outcome::Draw, Outcome::Win(Colour::White)]
-                .map(|outcome| draw_target(outcome, Value::DRAW)),
-            [1.0, 0.0]
-        );
     }
 
     #[test]

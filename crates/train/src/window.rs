@@ -5,14 +5,15 @@ use lasca_rules::{Game, Move, PackedPosition, Position, Rules};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
 
+use crate::Generation;
 use crate::config::WindowConfig;
 use crate::shard::Shard;
-use crate::targets::{draw_target, value_targets};
+use crate::targets::value_targets;
 
 /// One game in so many is kept from the learner, to show whether it is memorising.
 const HELD_OUT_EVERY: u64 = 50;
 
-/// The positions of one shard, with their targets.
+/// The positions of one generation's games, with their targets.
 #[derive(Debug, Default)]
 pub(crate) struct Samples {
     games: u64,
@@ -25,36 +26,38 @@ pub(crate) struct Samples {
 struct Sample {
     position: PackedPosition,
     value: Value,
-    draw: f32,
     /// Where its weights start in `policies`.
     policy: u32,
 }
 
 impl Samples {
     /// `games` are the shard's, replayed.
-    pub(crate) fn new(shard: &Shard, games: &[Game], lookahead: f32) -> Self {
-        let mut samples = Self { games: games.len() as u64, ..Self::default() };
-        for (number, (stored, game)) in (shard.first_game..).zip(shard.games.iter().zip(games)) {
-            let is_held_out = number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
-            let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };
+    pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], lookahead: f32) {
+        self.games += games.len() as u64;
+        for (index, (stored, game)) in (0..).zip(shard.games.iter().zip(games)) {
+            let is_held_out =
+                shard.first_game.wrapping_add(index) % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
+            let list = if is_held_out { &mut self.held_out } else { &mut self.training };
             let values = value_targets(stored, game.position().mover(), lookahead);
             for ((ply, value), (position, _)) in stored.plies.iter().zip(values).zip(game.plies()) {
                 if let Some(search) = &ply.search {
-                    let (draw, policy) =
-                        (draw_target(stored.outcome, value), samples.policies.len() as u32);
-                    list.push(Sample {
-                        position: PackedPosition::new(&position),
-                        value,
-                        draw,
-                        policy,
-                    });
-                    samples.policies.extend(&search.policy);
+                    let policy = self.policies.len() as u32;
+                    list.push(Sample { position: PackedPosition::new(&position), value, policy });
+                    self.policies.extend(&search.policy);
                 }
             }
         }
-        samples.training.shrink_to_fit();
-        samples.policies.shrink_to_fit();
-        samples
+    }
+
+    /// The positions that were searched.
+    pub(crate) fn positions(&self) -> u64 {
+        (self.training.len() + self.held_out.len()) as u64
+    }
+
+    /// Gives back spare memory, once there is no more to add.
+    pub(crate) fn shrink(&mut self) {
+        self.training.shrink_to_fit();
+        self.policies.shrink_to_fit();
     }
 
     /// A sample's position, its legal moves and their probabilities, in the mirror if asked.
@@ -79,72 +82,81 @@ impl Samples {
     }
 }
 
-/// The newest shards, from which the learner draws its batches.
+/// The games of the newest generations, from which the learner draws its batches.
 #[derive(Debug)]
 pub(crate) struct Window {
     rules: Rules,
-    shards: VecDeque<Samples>,
+    oldest: Generation,
+    generations: VecDeque<Samples>,
 }
 
 impl Window {
-    pub(crate) fn new(rules: Rules) -> Self {
-        Self { rules, shards: VecDeque::new() }
+    /// `generations` run on from `oldest` without a gap.
+    pub(crate) fn new(rules: Rules, oldest: Generation, generations: Vec<Samples>) -> Self {
+        Self { rules, oldest, generations: generations.into() }
     }
 
-    /// The fewest games that the window holds when the run has played `total`.
-    pub(crate) fn wanted_games(config: &WindowConfig, total: u64) -> u64 {
-        ((total as f64 * config.share) as u64).clamp(config.min_games, config.max_games)
+    /// The oldest generation to keep once `fresh` games have brought the run's to `total`.
+    pub(crate) fn oldest_after(&self, config: &WindowConfig, fresh: u64, total: u64) -> Generation {
+        let wanted =
+            ((total as f64 * config.share) as u64).clamp(config.min_games, config.max_games);
+        let mut games = self.games() + fresh;
+        let is_spare = |samples: &&Samples| {
+            games -= samples.games;
+            games >= wanted
+        };
+        Generation(self.oldest.0 + self.generations.iter().take_while(is_spare).count() as u32)
     }
 
-    /// Adds the newest shard, and drops old ones that are not needed to make up `wanted_games`.
-    pub(crate) fn push(&mut self, samples: Samples, wanted_games: u64) {
-        self.shards.push_back(samples);
-        while self.shards.iter().skip(1).map(|shard| shard.games).sum::<u64>()
-            >= wanted_games.max(1)
-        {
-            self.shards.pop_front();
-        }
+    /// Adds the next generation's samples, and drops those from before `oldest`.
+    pub(crate) fn push(&mut self, samples: Samples, oldest: Generation) {
+        self.generations.drain(..(oldest.0 - self.oldest.0) as usize);
+        self.generations.push_back(samples);
+        self.oldest = oldest;
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.shards.iter().map(|shard| shard.games).sum()
+        self.generations.iter().map(|samples| samples.games).sum()
     }
 
-    /// The positions to learn from in the newest shard.
+    /// The positions to learn from in the newest generation.
     pub(crate) fn fresh_positions(&self) -> usize {
-        self.shards.back().map_or(0, |shard| shard.training.len())
+        self.generations.back().map_or(0, |samples| samples.training.len())
     }
 
     /// Positions drawn evenly from the training games, each mirrored half of the time.
     pub(crate) fn training_batch(&self, size: usize, rng: &mut Rng) -> Batch {
-        self.batch(|shard| &shard.training, size, rng)
+        self.batch(|samples| &samples.training, size, rng)
     }
 
     /// The same from the held-out games. It is empty if there are none yet.
     pub(crate) fn held_out_batch(&self, size: usize, rng: &mut Rng) -> Batch {
-        self.batch(|shard| &shard.held_out, size, rng)
+        self.batch(|samples| &samples.held_out, size, rng)
     }
 
     fn batch(&self, list: fn(&Samples) -> &[Sample], size: usize, rng: &mut Rng) -> Batch {
         let mut ends = vec![0];
-        self.shards.iter().for_each(|shard| ends.push(ends[ends.len() - 1] + list(shard).len()));
-        let total = ends[self.shards.len()];
+        self.generations
+            .iter()
+            .for_each(|samples| ends.push(ends[ends.len() - 1] + list(samples).len()));
+        let total = ends[self.generations.len()];
         let draw = |_| {
             let index = rng.random_range(0..total);
             let at = ends.partition_point(|&end| end <= index) - 1;
-            (&self.shards[at], list(&self.shards[at])[index - ends[at]])
+            (&self.generations[at], list(&self.generations[at])[index - ends[at]])
         };
         // Drawn in a loop of their own, the samples' cache misses overlap.
         let drawn: Vec<(&Samples, Sample)> =
             (0..if total == 0 { 0 } else { size }).map(draw).collect();
         let (mut batch, mut moves, mut policy) = (Batch::default(), Vec::new(), Vec::new());
-        for (shard, sample) in drawn {
-            let position = shard.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);
+        for (samples, sample) in drawn {
+            let position =
+                samples.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);
             batch.push(
                 self.rules,
                 &position,
                 &moves,
-                Target { value: sample.value, draw: sample.draw, policy: &policy },
+                Target { value: sample.value, policy: &policy },
             );
         }
         batch
@@ -158,7 +170,9 @@ mod tests {
 
     fn samples(numbers: std::ops::Range<u64>) -> Samples {
         let shard = shard(&Config::for_tests(&[]), numbers);
-        Samples::new(&shard, &shard.replay().unwrap(), 0.8)
+        let mut samples = Samples::default();
+        samples.add(&shard, &shard.replay().unwrap(), 0.8);
+        samples
     }
 
     #[test]
@@ -186,14 +200,12 @@ mod tests {
     }
 
     #[test]
-    fn the_window_grows_with_the_run_and_drops_its_oldest_shards() {
+    fn the_window_grows_with_the_run_and_drops_its_oldest_generations() {
         let config = WindowConfig { share: 0.5, min_games: 20, max_games: 35 };
-        let mut window = Window::new(Rules::default());
-        let sizes = (1..=9).map(|shards| {
-            window.push(
-                Samples { games: 10, ..Samples::default() },
-                Window::wanted_games(&config, 10 * shards),
-            );
+        let mut window = Window::new(Rules::default(), Generation(0), Vec::new());
+        let sizes = (1..=9).map(|generations| {
+            let oldest = window.oldest_after(&config, 10, 10 * generations);
+            window.push(Samples { games: 10, ..Samples::default() }, oldest);
             window.games()
         });
         assert_eq!(sizes.collect::<Vec<_>>(), [10, 20, 20, 20, 30, 30, 40, 40, 40]);

@@ -1,7 +1,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Arithmetic, Block, LANES, ONE, TILE, Task, Update};
+use super::{Arithmetic, Block, GROUP, LANES, ONE, Task, Update};
 
 /// Proof that the processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,13 @@ impl Arithmetic for Avx2 {
     #[inline(always)]
     fn dots(self, rows: &[Block], input: &[Block]) -> [i32; LANES] {
         // SAFETY: `self` proves AVX2, and two registers are 16 integers whatever their bits.
-        unsafe { transmute([eight_dots(rows, input), eight_dots(&rows[8 * input.len()..], input)]) }
+        unsafe {
+            transmute(match input.len() {
+                4 => sixteen_dots::<4>(rows, input),
+                8 => sixteen_dots::<8>(rows, input),
+                _ => sixteen_dots::<0>(rows, input),
+            })
+        }
     }
 }
 
@@ -68,34 +74,36 @@ fn store(register: __m256i) -> Block {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn transform(table: &[Block], update: &Update<'_>, sums: &mut [Block], activations: &mut [Block]) {
-    let (table, sums) = (table.as_chunks::<TILE>().0, sums.as_chunks_mut::<TILE>().0);
-    let (width, half) = (sums.len(), sums.len() / 2);
+    let (table, sums) = (table.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
+    let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
     let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE));
-    for (at, activations) in activations.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-        let (mut a, mut b) = ([zero; TILE], [zero; TILE]);
+    for at in 0..groups {
+        let mut views = [[zero; GROUP]; 2];
         if !update.is_fresh {
-            (a, b) = (sums[at].map(load), sums[half + at].map(load));
+            views = [sums[at].map(load), sums[groups + at].map(load)];
         }
         macro_rules! apply {
-            ($rows:expr, $operation:ident) => {
-                for &row in $rows {
-                    let first = usize::from(row) * width + at;
-                    for block in 0..TILE {
-                        a[block] = $operation(a[block], load(table[first][block]));
-                        b[block] = $operation(b[block], load(table[first + half][block]));
+            ($features:expr, $operation:ident) => {
+                for feature in $features {
+                    for (view, row) in views.iter_mut().zip(feature.rows()) {
+                        for (sum, &weights) in view.iter_mut().zip(&table[row * groups + at]) {
+                            *sum = $operation(*sum, load(weights));
+                        }
                     }
                 }
             };
         }
         apply!(update.removed, _mm256_sub_epi16);
         apply!(update.added, _mm256_add_epi16);
-        (sums[at], sums[half + at]) = (a.map(store), b.map(store));
+        (sums[at], sums[groups + at]) = (views[0].map(store), views[1].map(store));
         apply!(update.passing, _mm256_add_epi16);
-        for block in 0..TILE {
-            let a = _mm256_min_epi16(_mm256_max_epi16(a[block], zero), one);
-            let b = _mm256_min_epi16(_mm256_max_epi16(b[block], zero), one);
-            // `mulhrs` rounds and drops 15 bits, which leaves the product less 10 bits.
-            activations[block] = store(_mm256_mulhrs_epi16(_mm256_slli_epi16::<5>(a), b));
+        for (view, place) in views.iter().zip([at, groups + at]) {
+            for (block, product) in products[place].iter_mut().enumerate() {
+                let a = _mm256_min_epi16(_mm256_max_epi16(view[block], zero), one);
+                let b = _mm256_min_epi16(_mm256_max_epi16(view[GROUP / 2 + block], zero), one);
+                // `mulhrs` rounds and drops 15 bits, which leaves the product less 10 bits.
+                *product = store(_mm256_mulhrs_epi16(_mm256_slli_epi16::<5>(a), b));
+            }
         }
     }
 }
@@ -121,19 +129,30 @@ fn dot(a: &[Block], b: &[Block]) -> i32 {
     _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
 }
 
+/// `KNOWN` is the length of the input, which lets the loops be unrolled, or 0.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn eight_dots(rows: &[Block], input: &[Block]) -> __m256i {
-    let (rows, input) = (rows.as_chunks::<TILE>().0, input.as_chunks::<TILE>().0);
-    let rows = &rows[..8 * input.len()];
-    let mut sums = [_mm256_setzero_si256(); 8];
-    for (at, tile) in input.iter().enumerate() {
+fn sixteen_dots<const KNOWN: usize>(rows: &[Block], input: &[Block]) -> [__m256i; 2] {
+    let length = if KNOWN == 0 { input.len() } else { KNOWN };
+    let (input, mut totals) = (&input[..length], [_mm256_setzero_si256(); 2]);
+    for (half, total) in totals.iter_mut().enumerate() {
+        let mut sums = [_mm256_setzero_si256(); 8];
         for (row, sum) in sums.iter_mut().enumerate() {
-            for (&input, &weights) in tile.iter().zip(&rows[row * input.len() + at]) {
+            for (&input, &weights) in
+                input.iter().zip(&rows[..LANES * length][(8 * half + row) * length..])
+            {
                 *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(load(input), load(weights)));
             }
         }
+        *total = add_across(sums);
     }
+    totals
+}
+
+/// The total of each register's lanes.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_across(sums: [__m256i; 8]) -> __m256i {
     // Each half of `low` has part of rows 0 to 3, and each half of `high` part of rows 4 to 7.
     let low =
         _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));

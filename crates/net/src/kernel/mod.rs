@@ -6,29 +6,37 @@
 mod avx2;
 mod portable;
 
+use crate::Shape;
+use crate::features::Feature;
+
 pub(crate) const LANES: usize = 16;
-/// What 1.0 is in the first layer's weights and sums.
+/// What 1.0 is in a sparse first layer's weights and sums.
 pub(crate) const ONE: i16 = 512;
-/// The blocks of each half of the first layer that are worked on together, in registers.
-const TILE: usize = 4;
+/// The blocks in a group of sums, which are worked on together, in registers.
+const GROUP: usize = Shape::GROUP / LANES;
 
 /// One AVX2 register of weights or activations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(32))]
 pub(crate) struct Block(pub [i16; LANES]);
 
+pub(crate) fn zeros(lanes: usize) -> Vec<Block> {
+    vec![Block::default(); lanes / LANES]
+}
+
 /// Rows of the first layer to apply to a running sum.
 pub(crate) struct Update<'a> {
     /// Start from zero instead of the last sum.
     pub is_fresh: bool,
-    pub removed: &'a [u16],
-    pub added: &'a [u16],
+    pub removed: &'a [Feature],
+    pub added: &'a [Feature],
     /// Rows that count towards these activations, but are not kept in the sum.
-    pub passing: &'a [u16],
+    pub passing: &'a [Feature],
 }
 
 pub(crate) trait Arithmetic: Copy {
-    /// Updates `sums` with rows of `table`, then multiplies their clipped halves into `activations`.
+    /// Updates `sums` with rows of `table`, then multiplies the clipped halves of each group into
+    /// `activations`. Both have the plain view first and then the mirrored one.
     fn transform(
         self,
         table: &[Block],
@@ -64,7 +72,7 @@ enum Choice {
 
 impl Kernel {
     /// Plain loops, which the compiler vectorises for what every such processor has.
-    pub const PORTABLE: Self = Self(Choice::Portable);
+    pub(crate) const PORTABLE: Self = Self(Choice::Portable);
 
     /// The fastest kernel for this processor.
     pub fn detect() -> Self {
@@ -73,6 +81,11 @@ impl Kernel {
             return Self(Choice::Avx2(avx2));
         }
         Self::PORTABLE
+    }
+
+    /// Whether it works on one number at a time, which is several times slower.
+    pub fn is_scalar(self) -> bool {
+        self.name() == "scalar"
     }
 
     /// `avx2`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.

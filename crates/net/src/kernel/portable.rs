@@ -1,6 +1,7 @@
 use std::array;
 
-use super::{Arithmetic, Block, LANES, ONE, Task, Update};
+use super::{Arithmetic, Block, GROUP, LANES, ONE, Task, Update};
+use crate::features::Feature;
 
 #[derive(Clone, Copy)]
 struct Portable;
@@ -19,27 +20,22 @@ impl Arithmetic for Portable {
         sums: &mut [Block],
         activations: &mut [Block],
     ) {
-        let (width, half) = (sums.len(), activations.len());
-        let apply =
-            |pair: &mut [Block; 2], at: usize, rows: &[u16], operation: fn(i16, i16) -> i16| {
-                for &row in rows {
-                    let row = &table[usize::from(row) * width..][..width];
-                    for (sum, weights) in pair.iter_mut().zip([row[at], row[half + at]]) {
-                        sum.0 = array::from_fn(|lane| operation(sum.0[lane], weights.0[lane]));
-                    }
-                }
-            };
-        for (at, activation) in activations.iter_mut().enumerate() {
-            let mut pair =
-                if update.is_fresh { [Block::default(); 2] } else { [sums[at], sums[half + at]] };
-            apply(&mut pair, at, update.removed, i16::wrapping_sub);
-            apply(&mut pair, at, update.added, i16::wrapping_add);
-            [sums[at], sums[half + at]] = pair;
-            apply(&mut pair, at, update.passing, i16::wrapping_add);
-            activation.0 = array::from_fn(|lane| {
-                let [a, b] = pair.map(|sum| i32::from(sum.0[lane].clamp(0, ONE)));
-                ((a * b + (1 << 9)) >> 10) as i16
-            });
+        let (table, sums) = (table.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
+        let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
+        for (at, (kept, products)) in sums.iter_mut().zip(products).enumerate() {
+            let row = |feature: Feature| &table[feature.rows()[at / groups] * groups + at % groups];
+            let mut group = if update.is_fresh { [Block::default(); GROUP] } else { *kept };
+            update.removed.iter().for_each(|&gone| apply(&mut group, row(gone), i16::wrapping_sub));
+            update.added.iter().for_each(|&come| apply(&mut group, row(come), i16::wrapping_add));
+            *kept = group;
+            update.passing.iter().for_each(|&now| apply(&mut group, row(now), i16::wrapping_add));
+            for (block, product) in products.iter_mut().enumerate() {
+                let factors = [group[block], group[GROUP / 2 + block]];
+                product.0 = array::from_fn(|lane| {
+                    let [a, b] = factors.map(|sum| i32::from(sum.0[lane].clamp(0, ONE)));
+                    ((a * b + (1 << 9)) >> 10) as i16
+                });
+            }
         }
     }
 
@@ -57,5 +53,12 @@ impl Arithmetic for Portable {
     #[inline]
     fn dots(self, rows: &[Block], input: &[Block]) -> [i32; LANES] {
         array::from_fn(|row| self.dot(&rows[row * input.len()..], input))
+    }
+}
+
+#[inline(always)]
+fn apply(group: &mut [Block; GROUP], row: &[Block; GROUP], operation: impl Fn(i16, i16) -> i16) {
+    for (sums, weights) in group.iter_mut().zip(row) {
+        sums.0 = array::from_fn(|lane| operation(sums.0[lane], weights.0[lane]));
     }
 }

@@ -1,6 +1,5 @@
 //! The recursive search below the root.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use lasca_rules::{Move, Outcome, Position, Rules};
@@ -12,7 +11,6 @@ use crate::{Limits, Score, Scorer, draw_horizon};
 
 /// Captures can recur without end, so a line this long counts as even.
 const MAX_PLY: usize = 200;
-const NODES_BETWEEN_CLOCK_CHECKS: u64 = 256;
 const CACHE_SLOTS: usize = 1 << 15;
 
 /// Up to this depth, an estimate far enough above beta is trusted without a search.
@@ -59,12 +57,11 @@ impl Ply {
     }
 }
 
-/// A position with a choice of moves, and where on the stack they are.
+/// A position whose moves are to be compared.
 struct Choice<'a> {
     position: &'a Position,
     key: u64,
     ply: Ply,
-    moves: Range<usize>,
     is_quiet: bool,
 }
 
@@ -118,31 +115,24 @@ impl<'a, S: Scorer> Search<'a, S> {
             Some(Outcome::Win(_)) => return Score::loss_in(height),
             Some(Outcome::Draw) => return Score::DRAW,
             None if height >= MAX_PLY || self.is_aborted => return Score::DRAW,
-            None if depth <= 0 && is_quiet => {
-                return self.estimate(position, self.key(position), ply);
-            }
             None => {}
         }
-        let moves = self.memory.moves.push(position, self.rules.variant);
-        let score = if moves.len() == 1 {
-            let (forced, mut next) = (self.memory.moves.get(&moves, 0), *position);
+        if !is_quiet && let Some(forced) = only_move(position, self.rules) {
+            let mut next = *position;
             next.play(forced);
-            -self.search(&next, ply.after(position, forced), depth, -beta, -alpha)
-        } else {
-            self.choose(
-                &Choice { position, key: self.key(position), ply, moves: moves.clone(), is_quiet },
-                depth.max(0),
-                alpha,
-                beta,
-            )
-        };
-        self.memory.moves.pop(moves);
-        score
+            return -self.search(&next, ply.after(position, forced), depth, -beta, -alpha);
+        }
+        let key = self.key(position);
+        if depth <= 0 && is_quiet {
+            return self.estimate(position, key);
+        }
+        self.choose(&Choice { position, key, ply, is_quiet }, depth.max(0), alpha, beta)
     }
 
     /// Settles a choice from the table or by pruning if it can, and otherwise tries the moves.
     fn choose(&mut self, choice: &Choice<'_>, depth: i32, alpha: Score, beta: Score) -> Score {
-        let known = self.table.get(choice.key);
+        // At the tips, the table would cost more in cache misses than it saves.
+        let known = if depth > 0 { self.table.get(choice.key) } else { None };
         let mut hint = known.and_then(|entry| entry.best);
         if alpha + 1 < beta {
             return self.try_moves(choice, depth, alpha, beta, hint);
@@ -154,7 +144,7 @@ impl<'a, S: Scorer> Search<'a, S> {
             }
         }
         if choice.is_quiet && depth <= FUTILITY_DEPTH && !beta.is_forced() {
-            let estimate = self.estimate(choice.position, choice.key, choice.ply);
+            let estimate = self.estimate(choice.position, choice.key);
             if estimate - FUTILITY_MARGIN - FUTILITY_MARGIN_PER_PLY * depth >= beta {
                 return estimate;
             }
@@ -170,8 +160,8 @@ impl<'a, S: Scorer> Search<'a, S> {
             if score >= raised {
                 return score;
             }
+            hint = hint.or_else(|| self.table.get(choice.key)?.best);
         }
-        hint = hint.or_else(|| self.table.get(choice.key)?.best);
         self.try_moves(choice, depth, alpha, beta, hint)
     }
 
@@ -183,8 +173,10 @@ impl<'a, S: Scorer> Search<'a, S> {
         beta: Score,
         hint: Option<u8>,
     ) -> Score {
-        let Choice { position, key, ply, ref moves, is_quiet } = *choice;
-        let (is_principal, next_depth) = (alpha + 1 < beta, depth - i32::from(is_quiet));
+        let Choice { position, key, ply, is_quiet } = *choice;
+        let moves = &self.memory.moves.push(position, self.rules.variant);
+        let is_principal = alpha + 1 < beta;
+        let next_depth = depth - i32::from(is_quiet && moves.len() > 1);
         let (mut best, mut best_index) = (-Score::INFINITE, None);
         self.memory.moves.rank(moves, position, ply.previous, hint);
         for tried in 0..moves.len() {
@@ -207,7 +199,8 @@ impl<'a, S: Scorer> Search<'a, S> {
                 break;
             }
         }
-        if !self.is_aborted {
+        self.memory.moves.pop(moves);
+        if !self.is_aborted && depth > 0 {
             let bound = match best_index {
                 None => Bound::Upper,
                 Some(_) if best >= beta => Bound::Lower,
@@ -250,11 +243,10 @@ impl<'a, S: Scorer> Search<'a, S> {
     }
 
     #[inline]
-    fn estimate(&mut self, position: &Position, key: u64, ply: Ply) -> Score {
+    fn estimate(&mut self, position: &Position, key: u64) -> Score {
         let slot = &mut self.memory.cache[key as usize % CACHE_SLOTS];
         if *slot >> 16 != key >> 16 {
-            *slot = key >> 16 << 16
-                | u64::from(self.memory.scorer.score(position, ply.height.into()).0 as u16);
+            *slot = key >> 16 << 16 | u64::from(self.memory.scorer.score(position).0 as u16);
         }
         Score((*slot as i16).into())
     }
@@ -265,9 +257,16 @@ impl<'a, S: Scorer> Search<'a, S> {
         if self.nodes >= self.next_check && self.may_abort {
             let most = self.limits.nodes.unwrap_or(u64::MAX);
             self.is_aborted |= self.nodes >= most || self.limits.is_time_up(self.started);
-            self.next_check = most.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
+            self.next_check = self.limits.next_check(self.nodes);
         }
     }
+}
+
+#[inline]
+fn only_move(position: &Position, rules: Rules) -> Option<Move> {
+    let (mut last, mut count) = (None, 0);
+    position.for_each_move(rules.variant, |legal| (last, count) = (Some(legal), count + 1));
+    last.filter(|_| count == 1)
 }
 
 /// The plies taken off a move that comes after `tried` others: about `(1 + ln d × ln n) / 2`.

@@ -34,7 +34,7 @@ impl MoveStack {
     }
 
     #[inline]
-    pub(super) fn pop(&mut self, node: Range<usize>) {
+    pub(super) fn pop(&mut self, node: &Range<usize>) {
         self.moves.truncate(node.start);
     }
 

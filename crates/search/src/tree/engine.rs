@@ -5,8 +5,8 @@ use lasca_rules::{Position, Rules};
 use super::{Tree, TreeSettings};
 use crate::{Analysis, Engine, Evaluator, Limits, Line, Score};
 
-/// The leaves searched between looks at the clock.
-const STRIDE: u64 = 64;
+/// The leaves that are searched before the first report.
+const FIRST_REPORT: u64 = 256;
 
 /// Tree search with an evaluator that answers at once.
 #[derive(Clone, Debug)]
@@ -45,9 +45,9 @@ impl<E: Evaluator + Send> Engine for TreeEngine<E> {
         let started = Instant::now();
         self.tree.move_to(position);
         let most = limits.nodes.unwrap_or(u64::MAX).max(1);
-        let mut next_report = 4 * STRIDE;
+        let mut next_report = FIRST_REPORT;
         loop {
-            let budget = most.min(self.tree.leaves() + STRIDE);
+            let budget = limits.next_check(self.tree.leaves());
             self.tree.search(&mut self.evaluator, budget);
             let leaves = self.tree.leaves();
             if leaves < budget || leaves >= most || limits.is_time_up(started) {

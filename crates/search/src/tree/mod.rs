@@ -4,17 +4,22 @@ mod engine;
 mod formulas;
 mod node;
 mod root;
+mod tactical;
 
 use lasca_rules::{Move, Position, Rules};
 
 pub use engine::TreeEngine;
 use node::{Node, Proof};
 pub use root::RootMove;
+pub use tactical::Tactical;
 
 use crate::{Evaluator, Value};
 
 /// Captures can recur without end, so a line this long counts as even and is not extended.
 const MAX_DEPTH: usize = 200;
+/// Choices of captures can branch into thousands of leaves. So far past its budget, a search values
+/// them by the captures that it has tried.
+const MAX_OVERRUN: u64 = 32;
 
 /// How tree search behaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,13 +29,13 @@ pub struct TreeSettings {
     pub exploration: f32,
     /// The share of a node's value taken from its best move; the rest is the mean over its visits.
     pub minimax: f32,
-    /// The search ends when the tree has grown to this size.
+    /// The search ends when the tree has grown to this size. Moving on can take as much again.
     pub tree_bytes: usize,
 }
 
 impl Default for TreeSettings {
     fn default() -> Self {
-        Self { exploration: 1.0, minimax: 0.85, tree_bytes: 256 << 20 }
+        Self { exploration: 1.5, minimax: 0.85, tree_bytes: 256 << 20 }
     }
 }
 
@@ -54,6 +59,8 @@ pub struct Tree {
     nodes: Vec<Node>,
     /// The position of each node that has children.
     positions: Vec<Position>,
+    /// Where those two are copied to when the root moves on.
+    spare: (Vec<Node>, Vec<Position>),
     root_position: Position,
     /// The descent in progress. It always starts with the root.
     path: Vec<usize>,
@@ -62,6 +69,7 @@ pub struct Tree {
     leaf_moves: Vec<Move>,
     priors: Vec<f32>,
     leaves: u64,
+    budget: u64,
 }
 
 impl Tree {
@@ -72,12 +80,14 @@ impl Tree {
             settings,
             nodes: vec![Node::new(None, 1.0)],
             positions: Vec::new(),
+            spare: Default::default(),
             root_position: root,
             path: vec![0],
             leaf: root,
             leaf_moves: Vec::new(),
             priors: Vec::new(),
             leaves: 0,
+            budget: 0,
         }
     }
 
@@ -103,6 +113,7 @@ impl Tree {
     /// reached `budget`, the root is proved, or the tree is full. A choice of captures that is
     /// being followed is finished first, so a search can run a little over its budget.
     pub fn next_leaf(&mut self, budget: u64) -> Option<Leaf<'_>> {
+        self.budget = budget;
         loop {
             let root = self.root();
             let is_spent =
@@ -112,10 +123,15 @@ impl Tree {
                 return None;
             }
             if self.descend() {
-                return Some(Leaf { position: &self.leaf, moves: &self.leaf_moves });
+                return Some(self.leaf());
             }
             self.back_up();
         }
+    }
+
+    /// The leaf that [`Self::next_leaf`] has just handed out.
+    pub fn leaf(&self) -> Leaf<'_> {
+        Leaf { position: &self.leaf, moves: &self.leaf_moves }
     }
 
     /// Takes the evaluation of the leaf that [`Self::next_leaf`] has just handed out: `evaluate`
@@ -246,7 +262,11 @@ impl Tree {
                 None if children.len() == 1 => {
                     self.nodes[id].value = children[0].value.for_opponent()
                 }
-                None if self.next_capture(node).is_some() => return,
+                None if self.next_capture(node).is_some()
+                    && self.leaves <= self.budget.saturating_add(MAX_OVERRUN) =>
+                {
+                    return;
+                }
                 None => {
                     self.nodes[id].value =
                         formulas::backup(node.estimate(), children, self.settings.minimax)

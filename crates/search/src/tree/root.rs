@@ -1,6 +1,6 @@
 //! What happens at the root: noise before a search, results after it, and moving on.
 
-use std::iter;
+use std::{iter, mem};
 
 use lasca_rules::{Move, Position};
 use rand::seq::IndexedRandom;
@@ -98,12 +98,38 @@ impl Tree {
         children.min_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)))
     }
 
-    /// Nodes above the root stay in memory, so the tree is emptied once it is half full.
     fn keep_subtree(&mut self, id: Option<usize>, position: Position) {
-        match id.filter(|_| self.bytes() < self.settings.tree_bytes / 2) {
-            Some(id) => self.set_root(id, position),
-            None => self.reset(position),
+        let Some(id) = id else { return self.reset(position) };
+        // A forced move drops nothing.
+        let is_forced = self.root().children() == (id..id + 1);
+        self.set_root(id, position);
+        if !is_forced {
+            self.compact();
         }
+        if self.bytes() >= self.settings.tree_bytes / 2 {
+            self.reset(position);
+        }
+    }
+
+    /// Frees all that is not below the root. A small tree then stays in the processor's cache.
+    fn compact(&mut self) {
+        let (mut nodes, mut positions) = mem::take(&mut self.spare);
+        nodes.clear();
+        positions.clear();
+        nodes.push(*self.root());
+        let mut next = 0;
+        while let Some(&node) = nodes.get(next) {
+            if node.child_count > 0 {
+                (nodes[next].position, nodes[next].first_child) =
+                    (positions.len() as u32, nodes.len() as u32);
+                positions.push(self.positions[node.position as usize]);
+                nodes.extend_from_slice(&self.nodes[node.children()]);
+            }
+            next += 1;
+        }
+        self.spare =
+            (mem::replace(&mut self.nodes, nodes), mem::replace(&mut self.positions, positions));
+        self.path[0] = 0;
     }
 
     fn find(&self, id: usize, at: &Position, target: &Position, choices: u8) -> Option<usize> {

@@ -5,7 +5,7 @@ mod ranges;
 
 use std::fmt;
 
-use lasca_net::Shape;
+use lasca_net::{Family, Shape, WeightsError};
 use lasca_rules::{Rules, Variant};
 use lasca_search::{Seed, TreeSettings};
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,7 @@ pub struct Config {
     pub(crate) learner: LearnerConfig,
     pub(crate) gate: GateConfig,
     pub(crate) ladder: LadderConfig,
+    pub(crate) retention: RetentionConfig,
 }
 
 fn default_seed() -> Seed {
@@ -48,8 +49,20 @@ fn default_draw_plies() -> u16 {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct NetworkConfig {
+    family: Family,
     width: usize,
     hidden: usize,
+    /// Only a tower has any.
+    blocks: usize,
+}
+
+impl NetworkConfig {
+    fn shape(self) -> Result<Shape, WeightsError> {
+        match self.family {
+            Family::Tower => Shape::tower(self.width, self.hidden, self.blocks),
+            _ => Shape::sparse(self.width, self.hidden),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +85,17 @@ pub(crate) struct SelfPlayConfig {
     pub resign: f64,
     /// A game this long is drawn.
     pub max_plies: usize,
+    /// The games that a tower keeps in flight.
+    pub batch: usize,
+    /// The games in a worker's shard.
+    pub shard_games: u64,
+}
+
+impl SelfPlayConfig {
+    /// The games that a generation needs, after the run's first `before`.
+    pub(crate) fn quota(&self, before: u64) -> u64 {
+        ((before as f64 * self.growth) as u64).clamp(self.min_games, self.max_games)
+    }
 }
 
 /// See [`TreeSettings`].
@@ -127,6 +151,12 @@ pub(crate) struct LadderConfig {
     pub budget: f64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RetentionConfig {
+    /// The newest generations that are kept whole, or 0 for all.
+    pub generations: u32,
+}
+
 /// A setting that differs between two configs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -145,10 +175,19 @@ impl Config {
         Rules { variant: self.rules, draw_plies: self.draw_plies }
     }
 
-    /// The size of the run's network.
+    /// The family and size of the run's network.
     pub fn shape(&self) -> Shape {
-        Shape::new(self.network.width, self.network.hidden)
-            .expect("a config is checked when it is made")
+        self.network.shape().expect("a config is checked when it is made")
+    }
+
+    pub(crate) fn set_rules(&mut self, rules: Rules) {
+        (self.rules, self.draw_plies) = (rules.variant, rules.draw_plies);
+    }
+
+    pub(crate) fn set_shape(&mut self, shape: Shape) {
+        let (family, width, hidden) = (shape.family(), shape.width(), shape.hidden());
+        let blocks = if family == Family::Tower { shape.blocks() } else { self.network.blocks };
+        self.network = NetworkConfig { family, width, hidden, blocks };
     }
 
     /// Every setting in which `other` differs, in order of key.

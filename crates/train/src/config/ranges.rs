@@ -1,13 +1,13 @@
-use lasca_net::Shape;
 use toml::Value;
 
 use super::{Config, ConfigError};
 
 /// The least and the most for each numeric key.
-const RANGES: [(&str, f64, f64); 35] = [
+const RANGES: [(&str, f64, f64); 39] = [
     ("seed", 0.0, i64::MAX as f64),
     ("draw_plies", 0.0, 65_535.0),
-    ("network.width", 128.0, 2048.0),
+    ("network.width", 16.0, 2048.0),
+    ("network.blocks", 1.0, 16.0),
     ("network.hidden", 16.0, 256.0),
     ("selfplay.growth", 0.0, 1.0),
     ("selfplay.min_games", 1.0, 100_000.0),
@@ -19,6 +19,8 @@ const RANGES: [(&str, f64, f64); 35] = [
     ("selfplay.noise", 0.0, 1.0),
     ("selfplay.resign", 0.5, 1.0),
     ("selfplay.max_plies", 20.0, 2000.0),
+    ("selfplay.batch", 1.0, 65_536.0),
+    ("selfplay.shard_games", 1.0, 100_000.0),
     ("search.exploration", 0.01, 100.0),
     ("search.minimax", 0.0, 1.0),
     ("window.share", 0.0, 1.0),
@@ -40,14 +42,16 @@ const RANGES: [(&str, f64, f64); 35] = [
     ("gate.budget", 0.001, 10.0),
     ("ladder.pairs", 0.0, 10_000.0),
     ("ladder.budget", 0.001, 10.0),
+    ("retention.generations", 0.0, 1e9),
 ];
 
 /// Gives `value` the type of the key's `current` value, or says what the key takes.
 pub(super) fn conform(key: &str, current: &Value, value: &Value) -> Result<Value, String> {
     let Some(&(_, least, most)) = RANGES.iter().find(|(name, ..)| *name == key) else {
-        let variant: lasca_rules::Variant =
-            value.as_str().unwrap_or_default().parse().map_err(|_| "classic or rejump")?;
-        return Ok(variant.to_string().into());
+        let words = if key == "rules" { ["classic", "rejump"] } else { ["sparse", "tower"] };
+        let given = value.as_str().unwrap_or_default().trim();
+        let word = words.into_iter().find(|word| word.eq_ignore_ascii_case(given));
+        return word.map(Value::from).ok_or_else(|| words.join(" or "));
     };
     let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
     match (number.filter(|number| (least..=most).contains(number)), current.is_integer()) {
@@ -63,7 +67,7 @@ impl Config {
     /// The checks that concern more than a key's own range.
     pub(super) fn check(&self) -> Result<(), ConfigError> {
         let Self { network, selfplay, window, .. } = self;
-        Shape::new(network.width, network.hidden).map_err(|cause| {
+        network.shape().map_err(|cause| {
             ConfigError(format!(
                 "`network.width` is {} and `network.hidden` is {}: {cause}",
                 network.width, network.hidden

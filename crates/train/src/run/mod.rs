@@ -1,15 +1,19 @@
 //! The run directory. `docs/formats.md` describes its files.
 
 mod files;
+mod inbox;
+mod retention;
+mod shards;
 mod store;
 mod tensorboard;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use lasca_net::FormatError;
+use lasca_net::{Checkpoint, FormatError};
 
 pub use files::{read_stored, write_atomically};
+pub(crate) use inbox::Arrival;
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
@@ -19,6 +23,9 @@ const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
 const CHECKPOINTS: &str = "checkpoints";
 const SHARDS: &str = "shards";
+const WORKERS: &str = "workers";
+const INBOX: &str = "inbox";
+const REJECTED: &str = "rejected";
 const STATE: &str = "state";
 const TENSORBOARD: &str = "tensorboard";
 const LOCK: &str = "trainer.lock";
@@ -74,26 +81,31 @@ impl Run {
     pub fn checkpoint(&self, generation: Option<Generation>) -> Result<PathBuf, Error> {
         let progress = self.progress()?;
         match generation.unwrap_or(progress.best) {
-            wanted if wanted > progress.generation => {
-                Err(Error::NoSuchGeneration(self.root.clone(), wanted, progress.generation))
+            wanted if wanted <= progress.generation && self.checkpoint_path(wanted).exists() => {
+                Ok(self.checkpoint_path(wanted))
             }
-            wanted => Ok(self.checkpoint_path(wanted)),
+            wanted => {
+                let mut kept = self.generations_in(CHECKPOINTS, ".ckpt")?;
+                kept.retain(|&generation| generation <= progress.generation);
+                Err(Error::NoSuchGeneration(self.root.clone(), wanted, kept))
+            }
         }
     }
 
     /// The metrics of every generation, oldest first.
     pub fn metrics(&self) -> Result<Vec<Metrics>, Error> {
         let path = self.root.join(METRICS);
-        let text = match fs::read_to_string(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            text => text.map_err(at(&path))?,
-        };
+        let text = files::or_absent(fs::read_to_string(&path)).map_err(at(&path))?;
         let parse = |(index, line): (usize, &str)| match serde_json::from_str::<Metrics>(line) {
             Ok(metrics) if metrics.format > metrics::FORMAT => {
                 Err(FormatError::Newer(metrics.format))
             }
-            parsed => parsed
-                .map_err(|cause| FormatError::Malformed(format!("line {}: {cause}", index + 1))),
+            parsed => parsed.map_err(|cause| {
+                FormatError::Malformed(format!(
+                    "line {}: {cause}; mend or delete that line",
+                    index + 1
+                ))
+            }),
         };
         // A line without its end is still being written, or was cut off by a crash.
         let lines = text
@@ -105,19 +117,26 @@ impl Run {
 
     /// The generations that have a progress file, newest first.
     fn saved_generations(&self) -> Result<Vec<Generation>, Error> {
-        let names = files::names_in(&self.root.join(STATE))?;
-        let numbers = names.iter().filter_map(|name| name.strip_suffix(".progress")?.parse().ok());
-        let mut generations: Vec<Generation> = numbers.map(Generation).collect();
-        generations.sort_by(|a, b| b.cmp(a));
-        Ok(generations)
+        Ok(self.generations_in(STATE, ".progress")?.into_iter().rev().collect())
+    }
+
+    fn generations_in(&self, folder: &str, suffix: &str) -> Result<Vec<Generation>, Error> {
+        Ok(files::numbers_in(&self.root.join(folder), suffix)?
+            .into_iter()
+            .map(Generation)
+            .collect())
+    }
+
+    pub(crate) fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
+        read_stored(&self.checkpoint_path(generation))
     }
 
     fn checkpoint_path(&self, generation: Generation) -> PathBuf {
         self.root.join(CHECKPOINTS).join(format!("{generation:06}.ckpt"))
     }
 
-    fn shard_path(&self, generation: Generation) -> PathBuf {
-        self.root.join(SHARDS).join(format!("{generation:06}.shard"))
+    fn shard_folder(&self, generation: Generation) -> PathBuf {
+        self.root.join(SHARDS).join(format!("{generation:06}"))
     }
 
     fn progress_path(&self, generation: Generation) -> PathBuf {

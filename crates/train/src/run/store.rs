@@ -1,22 +1,17 @@
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::fs::{File, TryLockError};
+use std::path::Path;
 
 use lasca_learn::LearnerState;
-use lasca_net::{Checkpoint, FormatError, Stored};
-use lasca_rules::Game;
+use lasca_net::{Checkpoint, FormatError, Stored, Weights};
 
-use super::files::{SCRATCH_PREFIX, append, names_in};
+use super::files::{SCRATCH_PREFIX, append, make_folder, names_in, remove};
 use super::tensorboard::EventFile;
 use super::{
     CHECKPOINTS, CONFIG, LOCK, METRICS, Run, SHARDS, STATE, TENSORBOARD, read_stored,
     write_atomically,
 };
 use crate::error::{Error, at};
-use crate::shard::Shard;
 use crate::{Config, Generation, Metrics, Progress};
-
-/// The newest state, and one to fall back on.
-const STATES_KEPT: usize = 2;
 
 /// A run directory, for the one process that trains it.
 ///
@@ -34,6 +29,7 @@ pub(crate) struct Store {
 pub(crate) struct Saved {
     pub progress: Progress,
     pub learner: LearnerState,
+    pub best: Weights,
     /// Why newer states were passed over.
     pub damage: Vec<Error>,
 }
@@ -46,9 +42,14 @@ impl Store {
         if !run.exists() && !names_in(&run.root)?.iter().all(is_ours) {
             return Err(Error::NotEmpty(run.root));
         }
-        fs::create_dir_all(&run.root).map_err(at(&run.root))?;
+        make_folder(&run.root)?;
         let lock_path = run.root.join(LOCK);
-        let lock = File::create(&lock_path).map_err(at(&lock_path))?;
+        let lock = File::options()
+            .create(true)
+            .truncate(false)
+            .write(true)
+            .open(&lock_path)
+            .map_err(at(&lock_path))?;
         match lock.try_lock() {
             Ok(()) => {
                 Ok(Self { events: EventFile::new(&run.root.join(TENSORBOARD)), run, _lock: lock })
@@ -64,9 +65,9 @@ impl Store {
         for folder in
             ["", CHECKPOINTS, SHARDS, STATE, TENSORBOARD].map(|name| self.run.root.join(name))
         {
-            fs::create_dir_all(&folder).map_err(at(&folder))?;
+            make_folder(&folder)?;
             for name in names_in(&folder)?.iter().filter(|name| name.starts_with(SCRATCH_PREFIX)) {
-                remove(folder.join(name))?;
+                remove(&folder.join(name))?;
             }
         }
         Ok(())
@@ -76,16 +77,13 @@ impl Store {
     pub(crate) fn saved(&self) -> Result<Option<Saved>, Error> {
         let mut damage = Vec::new();
         for generation in self.run.saved_generations()? {
-            let progress = read_stored(&self.run.progress_path(generation));
-            match progress.and_then(|progress| {
-                Ok((progress, read_stored(&self.run.learner_path(generation))?))
-            }) {
-                Ok((progress, learner)) => return Ok(Some(Saved { progress, learner, damage })),
+            match self.read_state(generation) {
+                Ok(saved) => return Ok(Some(Saved { damage, ..saved })),
                 Err(newer @ Error::Format(_, FormatError::Newer(_))) => return Err(newer),
                 Err(cause) => damage.push(cause),
             }
         }
-        if damage.is_empty() && self.run.checkpoint_path(Generation(1)).exists() {
+        if damage.is_empty() && self.run.generations_in(CHECKPOINTS, ".ckpt")?.len() > 1 {
             // Starting afresh would write over the checkpoints.
             damage.push(Error::Io(
                 self.run.root.join(STATE),
@@ -95,8 +93,18 @@ impl Store {
         damage.into_iter().next().map_or(Ok(None), Err)
     }
 
-    /// Drops the logged generations after `last`, and returns the others.
-    pub(crate) fn rewind_logs(&self, last: Generation) -> Result<Vec<Metrics>, Error> {
+    fn read_state(&self, generation: Generation) -> Result<Saved, Error> {
+        let progress: Progress = read_stored(&self.run.progress_path(generation))?;
+        let learner = read_stored(&self.run.learner_path(generation))?;
+        let best = self.run.read_checkpoint(progress.best)?.weights;
+        Ok(Saved { progress, learner, best, damage: Vec::new() })
+    }
+
+    /// Makes the generations after `last` unfinished again, and returns the metrics of the others.
+    pub(crate) fn rewind(&self, last: Generation) -> Result<Vec<Metrics>, Error> {
+        for damaged in self.run.saved_generations()?.into_iter().filter(|&saved| saved > last) {
+            remove(&self.run.progress_path(damaged))?;
+        }
         let mut history = self.run.metrics()?;
         history.retain(|metrics| metrics.generation <= last);
         write_atomically(
@@ -107,26 +115,11 @@ impl Store {
         Ok(history)
     }
 
-    pub(crate) fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
-        read_stored(&self.run.checkpoint_path(generation))
-    }
-
     pub(crate) fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
         write_atomically(
             &self.run.checkpoint_path(Generation(checkpoint.origin.generation)),
             &checkpoint.to_bytes(),
         )
-    }
-
-    /// A generation's shard, with its games replayed.
-    pub(crate) fn read_shard(&self, generation: Generation) -> Result<(Shard, Vec<Game>), Error> {
-        let path = self.run.shard_path(generation);
-        let shard: Shard = read_stored(&path)?;
-        shard.replay().map(|games| (shard, games)).map_err(|cause| Error::Format(path, cause))
-    }
-
-    pub(crate) fn write_shard(&self, generation: Generation, shard: &Shard) -> Result<(), Error> {
-        write_atomically(&self.run.shard_path(generation), &shard.to_bytes())
     }
 
     pub(crate) fn write_learner(
@@ -142,14 +135,9 @@ impl Store {
         self.events.append(metrics)
     }
 
-    /// Marks a generation as finished, and drops the states that are no longer needed.
+    /// Marks a generation as finished.
     pub(crate) fn commit(&self, progress: &Progress) -> Result<(), Error> {
-        write_atomically(&self.run.progress_path(progress.generation), &progress.to_bytes())?;
-        for old in self.run.saved_generations()?.into_iter().skip(STATES_KEPT) {
-            remove(self.run.learner_path(old))?;
-            remove(self.run.progress_path(old))?;
-        }
-        Ok(())
+        write_atomically(&self.run.progress_path(progress.generation), &progress.to_bytes())
     }
 }
 
@@ -157,11 +145,4 @@ fn json_line(metrics: &Metrics) -> Vec<u8> {
     let mut line = serde_json::to_vec(metrics).expect("plain data always encodes");
     line.push(b'\n');
     line
-}
-
-fn remove(path: PathBuf) -> Result<(), Error> {
-    match fs::remove_file(&path) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Error::Io(path, cause)),
-        _ => Ok(()),
-    }
 }

@@ -1,24 +1,32 @@
 //! The training loop.
 
+mod games;
 mod generation;
+mod improvement;
+mod setup;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lasca_learn::Learner;
-use lasca_net::{Checkpoint, Network, Origin, Weights};
+use lasca_net::{Checkpoint, Origin, Weights};
+use rayon::prelude::*;
 
+use crate::error::Halt;
+use crate::playout::Oracle;
 use crate::run::{Saved, Store};
 use crate::window::{Samples, Window};
 use crate::{Change, Config, Error, Generation, Overrides, Progress, Run};
+pub use setup::Setup;
 
 /// A run in training. It holds the run's lock until it is dropped.
 #[derive(Debug)]
 pub struct Trainer {
     store: Store,
     config: Config,
+    setup: Setup,
     progress: Progress,
     learner: Learner,
-    best: Network,
+    best: Oracle,
     window: Window,
     /// The run's wall time up to the end of its last generation.
     seconds: f64,
@@ -28,34 +36,55 @@ pub struct Trainer {
     warnings: Vec<Error>,
 }
 
+/// Something that happens in the middle of a generation.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A file in the inbox was refused for this cause, and moved to this path.
+    SetAside(Error, PathBuf),
+    /// The trainer plays no games itself, and none has come for a while.
+    WaitingForWorkers,
+}
+
 impl Trainer {
     /// Starts a run at `path` from `defaults`, or resumes the one there with its stored config.
     /// Either way `overrides` apply, and are checked before anything is written.
-    pub fn open(path: &Path, defaults: &Config, overrides: &Overrides) -> Result<Self, Error> {
-        let stored = Run::open(path).ok().map(|run| run.config(defaults)).transpose()?;
-        let config = stored.as_ref().unwrap_or(defaults).with(overrides)?;
-        let changes =
-            stored.as_ref().map_or(Ok(Vec::new()), |stored| stored.changes_on_resuming(&config))?;
+    pub fn open(
+        path: &Path,
+        defaults: &Config,
+        overrides: &Overrides,
+        setup: Setup,
+    ) -> Result<Self, Error> {
+        let (config, changes) = match Run::open(path) {
+            Ok(run) if run.progress().is_ok() || !setup.has_sources() => {
+                let stored = run.config(defaults)?;
+                let config = stored.with(overrides)?;
+                (config.clone(), stored.changes_on_resuming(&config)?)
+            }
+            _ => (setup.new_config(defaults, overrides)?, Vec::new()),
+        };
         let store = Store::claim(path)?;
         let saved = store.saved()?;
         store.prepare(&config)?;
-        let Saved { progress, learner, damage } =
-            saved.map_or_else(|| begin(&store, &config), Ok)?;
-        let history = store.rewind_logs(progress.generation)?;
-        let mut trainer = Self {
-            learner: Learner::restore(&learner),
-            best: Network::new(&store.read_checkpoint(progress.best)?.weights),
-            window: Window::new(config.rules()),
+        let is_new = saved.is_none();
+        let Saved { progress, learner, best, mut damage } = match saved {
+            Some(saved) => saved,
+            None => begin(&store, &config, &setup)?,
+        };
+        let history = store.rewind(progress.generation)?;
+        Ok(Self {
+            learner: Learner::restore(&learner, &setup.device),
+            best: Oracle::new(progress.best, &best, &setup.device),
+            window: refill_window(&store.run, &config, &progress, &mut damage)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
-            is_new: stored.is_none(),
+            is_new,
             warnings: damage,
             store,
             config,
+            setup,
             progress,
             changes,
-        };
-        trainer.refill_window();
-        Ok(trainer)
+        })
     }
 
     /// The run's directory.
@@ -82,50 +111,62 @@ impl Trainer {
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
-
-    /// Reads back the newest shards, to give the window that an unbroken run would have.
-    fn refill_window(&mut self) {
-        let wanted = Window::wanted_games(&self.config.window, self.progress.games);
-        let (mut newest_first, mut games) = (Vec::new(), 0);
-        for generation in (0..=self.progress.generation.0).rev().map(Generation) {
-            if games >= wanted.min(self.progress.games) {
-                break;
-            }
-            match self.store.read_shard(generation) {
-                Ok((shard, replayed)) => {
-                    games += replayed.len() as u64;
-                    newest_first.push(Samples::new(
-                        &shard,
-                        &replayed,
-                        self.config.learner.lookahead as f32,
-                    ));
-                }
-                Err(damage) => self.warnings.push(damage),
-            }
-        }
-        newest_first.into_iter().rev().for_each(|samples| self.window.push(samples, wanted));
-    }
 }
 
-/// Saves generation 0: random weights and no games.
-fn begin(store: &Store, config: &Config) -> Result<Saved, Error> {
-    let weights = Weights::random(config.shape(), config.seed.for_purpose("weights"));
-    let (progress, learner) =
-        (Progress::default(), Learner::new(&weights).state().map_err(Error::Diverged)?);
-    store.write_checkpoint(&checkpoint(config, progress.generation, 0, weights))?;
+/// Saves generation 0: random weights and no games, unless the setup gives others.
+fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> {
+    let random = || Weights::random(config.shape(), config.seed.for_purpose("weights"));
+    let weights = setup.init.as_ref().map_or_else(random, |(_, given)| given.weights.clone());
+    let mut damage = Vec::new();
+    let games =
+        store.import_shards(setup.games_from.as_ref(), config.window.max_games, &mut damage)?;
+    let progress = Progress { games, sources: setup.sources(), ..Progress::default() };
+    let learner = Learner::new(&weights, &setup.device).state()?;
+    store.write_checkpoint(&checkpoint(config, &progress, weights.clone()))?;
     store.write_learner(progress.generation, &learner)?;
     store.commit(&progress)?;
-    Ok(Saved { progress, learner, damage: Vec::new() })
+    Ok(Saved { progress, learner, best: weights, damage })
 }
 
-fn checkpoint(config: &Config, generation: Generation, games: u64, weights: Weights) -> Checkpoint {
+/// Reads back the window that an unbroken run would have, less any shards that are damaged.
+fn refill_window(
+    run: &Run,
+    config: &Config,
+    progress: &Progress,
+    damage: &mut Vec<Error>,
+) -> Result<Window, Error> {
+    let read = |generation: u32| {
+        let (mut samples, mut damage) = (Samples::default(), Vec::new());
+        for shard in run.shards(Generation(generation))? {
+            match shard {
+                Ok((shard, games)) => samples.add(&shard, &games, config.learner.lookahead as f32),
+                Err(cause) => damage.push(cause),
+            }
+        }
+        samples.shrink();
+        Ok((samples, damage))
+    };
+    // A new run has no games until its first generation is finished, unless it was given some.
+    let end = if progress.games == 0 { Generation(0) } else { progress.generation.next() };
+    let generations = progress.window_start.0..end.0;
+    let (samples, found): (Vec<Samples>, Vec<Vec<Error>>) =
+        generations.into_par_iter().map(read).collect::<Result<_, Error>>()?;
+    damage.extend(found.into_iter().flatten());
+    Ok(Window::new(config.rules(), progress.window_start, samples))
+}
+
+/// The candidate of the generation that `progress` names.
+fn checkpoint(config: &Config, progress: &Progress, weights: Weights) -> Checkpoint {
+    let previous =
+        progress.generation.0.checked_sub(1).map(|parent| format!("generation {parent}"));
     let origin = Origin {
         program: env!("CARGO_PKG_VERSION").to_owned(),
         config: config.to_string(),
         seed: config.seed,
-        generation: generation.0,
-        games,
-        parent: generation.0.checked_sub(1).map(|parent| format!("generation {parent}")),
+        generation: progress.generation.0,
+        games: progress.games,
+        parent: previous.or_else(|| progress.sources.init.clone()),
+        sources: progress.sources.clone(),
     };
     Checkpoint { rules: config.rules(), origin, weights }
 }

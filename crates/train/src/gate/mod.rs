@@ -1,15 +1,21 @@
-use std::ops::ControlFlow;
-use std::time::Duration;
+//! Whether a candidate replaces the best.
 
-use lasca_arena::{Arena, Decision, Entrant, Sprt, Tally, random_openings};
-use lasca_net::{Inference, Network};
-use lasca_search::{Limits, Scorer, Stop, TreeEngine};
+mod game;
+
+use lasca_arena::{Decision, Sprt, Tally, random_openings};
+use lasca_net::Inference;
+use lasca_search::{Scorer, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::config::GateConfig;
-use crate::selfplay::Effort;
+use crate::error::Halt;
+use crate::playout::{Effort, Oracle, play_all};
 use crate::{Config, Generation};
+use game::GateGame;
+
+/// The pairs that are played between looks at the test, unless a batch has room for more.
+const PAIRS_A_ROUND: usize = 16;
 
 /// The result of a candidate's match against the best.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,39 +77,39 @@ impl GateSchedule {
 }
 
 /// Plays the candidate against the best until the test decides or the pairs run out.
+/// Pairs count in the order of their openings.
 pub(crate) fn judge(
     config: &Config,
-    candidate: (Generation, &Network),
-    best: (Generation, &Network),
+    candidate: &Oracle,
+    best: &Oracle,
     stop: &Stop,
-) -> (Verdict, Effort) {
-    let (rules, gate, settings) = (config.rules(), &config.gate, config.tree_settings());
-    let seed = config.seed.for_purpose("gate").nth(candidate.0.0.into());
+) -> Result<(Verdict, Effort), Halt> {
+    let (rules, gate) = (config.rules(), &config.gate);
+    let seed = config.seed.for_purpose("gate").nth(candidate.generation.0.into());
     // The best network weeds out lopsided openings, so that no outside knowledge steers the run.
-    let mut judge = Inference::new(best.1.clone(), rules);
+    let mut scorer = Inference::new(best.network.clone(), rules);
     let openings = random_openings(rules, seed, gate.max_pairs, |opening| {
-        judge.score(opening, 0).hundredths().abs() < 120
+        scorer.score(opening).hundredths().abs() < 120
     });
-    let [challenger, holder] = [candidate.1, best.1].map(|network| {
-        let inference = Inference::new(network.clone(), rules);
-        Entrant::engine(Limits::nodes(gate.simulations), move || {
-            Box::new(TreeEngine::new(rules, inference.clone(), settings))
-        })
-    });
-    let (mut choices, mut time) = (0, Duration::ZERO);
-    let tally = Arena::new(rules, &openings, seed).until(stop).play(
-        [&challenger, &holder],
-        |pair, tally| {
-            choices += pair[0].choices + pair[1].choices;
-            time += pair[0].duration + pair[1].duration;
-            test(gate).decide(tally).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
-        },
-    );
-    (Verdict::new(gate, tally, best.0), Effort { leaves: choices * gate.simulations, time })
+    let batched_pairs = if best.is_batched() { config.selfplay.batch / 2 } else { 0 };
+    let (mut tally, mut effort) = (Tally::default(), Effort::default());
+    'rounds: for round in openings.chunks(batched_pairs.max(PAIRS_A_ROUND)) {
+        let start = |index: usize| GateGame::new(config, round[index / 2], index % 2);
+        let (outcomes, spent) = play_all(config, &[candidate, best], 2 * round.len(), start, stop)?;
+        effort.add(spent);
+        for &[as_white, as_black] in outcomes.as_chunks().0 {
+            tally.add(as_white, as_black);
+            if test(gate).decide(&tally).is_some() {
+                break 'rounds;
+            }
+        }
+    }
+    Ok((Verdict::new(gate, tally, best.generation), effort))
 }
 
 #[cfg(test)]
 mod tests {
+    use lasca_learn::Device;
     use lasca_net::Weights;
     use lasca_rules::{Colour, Outcome};
     use lasca_search::Seed;
@@ -112,7 +118,7 @@ mod tests {
     use super::*;
 
     fn default_gate() -> GateConfig {
-        Config::from_toml("default", include_str!("../../../configs/default.toml")).unwrap().gate
+        Config::from_toml("default", include_str!("../../../../configs/default.toml")).unwrap().gate
     }
 
     /// The verdict on a candidate whose games have these outcomes.
@@ -168,11 +174,15 @@ mod tests {
     #[test]
     fn a_network_does_not_displace_itself_and_gate_games_vary() {
         let config = Config::for_tests(&["gate.max_pairs=30"]);
-        let [one, other] =
-            [1, 2].map(|seed| Network::new(&Weights::random(config.shape(), Seed(seed))));
-        let against_one = |candidate: &Network| {
-            judge(&config, (Generation(1), candidate), (Generation(0), &one), &Stop::default()).0
-        };
+        let [one, other] = [1, 2].map(|seed| {
+            Oracle::new(
+                Generation(0),
+                &Weights::random(config.shape(), Seed(seed)),
+                &Device::default(),
+            )
+        });
+        let against_one =
+            |candidate: &Oracle| judge(&config, candidate, &one, &Stop::default()).unwrap().0;
         let itself = against_one(&one);
         assert!(!itself.promoted && itself.score == 0.5);
         assert!(

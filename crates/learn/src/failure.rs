@@ -1,0 +1,21 @@
+use burn::tensor::Tensor;
+use lasca_net::WeightsError;
+
+/// Why a model has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The weights are no longer numbers.
+    #[error("training diverged ({0}); resume with a lower learner.learning_rate")]
+    Diverged(#[from] WeightsError),
+    /// The device gave up on some work.
+    #[error(
+        "the device failed; if it ran out of memory, lower learner.batch or selfplay.batch\n{0}"
+    )]
+    Device(String),
+}
+
+/// A tensor's numbers. A GPU works in the background, so its failures come to light only here.
+pub(crate) fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, Failure> {
+    tensor.try_into_vec_as().map_err(|cause| Failure::Device(cause.to_string()))
+}

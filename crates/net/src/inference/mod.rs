@@ -1,0 +1,153 @@
+//! A network's forward pass in integers: a trunk of either family, then the two heads.
+
+mod sparse;
+mod tower;
+
+use lasca_rules::{Move, Position, Rules};
+use lasca_search::{Evaluator, Score, Scorer, Value};
+
+use crate::kernel::{Arithmetic, Block, Kernel, Task, zeros};
+use crate::{Family, Network, policy};
+use sparse::SparseTrunk;
+use tower::TowerTrunk;
+
+/// One thread's use of a [`Network`], for tree search or alpha-beta.
+///
+/// It is quickest on a position like the last ones, but its answers do not depend on them.
+#[derive(Clone, Debug)]
+pub struct Inference {
+    network: Network,
+    rules: Rules,
+    kernel: Kernel,
+    trunk: Trunk,
+    activations: Vec<Block>,
+    hidden: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+enum Trunk {
+    Sparse(Box<SparseTrunk>),
+    Tower(TowerTrunk),
+}
+
+impl Inference {
+    /// Uses the fastest kernel. The rules say how near a position is to a draw.
+    pub fn new(network: Network, rules: Rules) -> Self {
+        let shape = network.shape();
+        Self {
+            network,
+            rules,
+            kernel: Kernel::detect(),
+            trunk: match shape.family() {
+                Family::Sparse => Trunk::Sparse(Box::new(SparseTrunk::new(shape))),
+                Family::Tower => Trunk::Tower(TowerTrunk::new(shape)),
+            },
+            activations: zeros(shape.activations()),
+            hidden: zeros(shape.hidden()),
+        }
+    }
+
+    /// Makes the next evaluation start from an empty board.
+    pub fn forget(&mut self) {
+        if let Trunk::Sparse(trunk) = &mut self.trunk {
+            trunk.forget();
+        }
+    }
+
+    /// Returns the log-odds of the mover's chances, and writes a logit for each of `moves`.
+    #[inline]
+    pub fn forward(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> f32 {
+        self.kernel.run(Forward { inference: self, position, moves, logits })
+    }
+}
+
+struct Forward<'a> {
+    inference: &'a mut Inference,
+    position: &'a Position,
+    moves: &'a [Move],
+    logits: &'a mut [f32],
+}
+
+impl Task for Forward<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run(self, arithmetic: impl Arithmetic) -> f32 {
+        let Inference { network: Network(layers), rules, trunk, activations, hidden, .. } =
+            self.inference;
+        let (position, mover) = (self.position, self.position.mover());
+        match trunk {
+            Trunk::Sparse(trunk) => {
+                trunk.activate(arithmetic, layers.input.blocks(), *rules, position, activations);
+            }
+            Trunk::Tower(trunk) => {
+                trunk.activate(arithmetic, layers, *rules, position, activations)
+            }
+        }
+        for (&played, logit) in self.moves.iter().zip(self.logits) {
+            if played.is_capture() {
+                *logit = 0.0;
+                for (slot, weight) in policy::terms(mover, played) {
+                    *logit += weight * layers.policy.output(arithmetic, slot, activations);
+                }
+            } else {
+                let slot = policy::step_slot(mover, played);
+                *logit = layers.policy.output(arithmetic, slot, activations);
+            }
+        }
+        hidden.fill(Block::default());
+        layers.hidden.add_to(arithmetic, activations, hidden);
+        layers.value.output(arithmetic, 0, hidden)
+    }
+}
+
+impl Evaluator for Inference {
+    #[inline]
+    fn evaluate(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> Value {
+        Value::from_log_odds(self.forward(position, moves, logits))
+    }
+}
+
+impl Scorer for Inference {
+    #[inline]
+    fn score(&mut self, position: &Position) -> Score {
+        Score::estimate((100.0 * self.forward(position, &[], &mut [])) as i32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lasca_rules::Game;
+    use lasca_search::Seed;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::{Shape, Weights};
+
+    #[test]
+    fn answers_depend_on_neither_the_kernel_nor_earlier_positions() {
+        for shape in [Shape::sparse(128, 16), Shape::sparse(384, 32), Shape::tower(48, 32, 1)] {
+            check(Network::new(&Weights::random(shape.unwrap(), Seed(1))));
+        }
+    }
+
+    fn check(network: Network) {
+        let mut fast = Inference::new(network, Rules::default());
+        let mut plain = Inference { kernel: Kernel::PORTABLE, ..fast.clone() };
+        let mut fresh = plain.clone();
+        let mut rng = Seed(2).rng();
+        for _ in 0..20 {
+            let mut game = Game::new(Rules::default(), Position::start());
+            while let Some(&played) = game.legal_moves().choose(&mut rng) {
+                let moves = game.legal_moves();
+                fresh.forget();
+                let [fast, plain, fresh] = [&mut fast, &mut plain, &mut fresh].map(|inference| {
+                    let mut logits = vec![0.0; moves.len()];
+                    (inference.forward(game.position(), &moves, &mut logits), logits)
+                });
+                assert_eq!((&fast, &plain), (&fresh, &fresh), "{}", game.position());
+                game.play(played);
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Driving games by tree search: one at a time on each thread, or hundreds at once in batches.
+
+use std::time::{Duration, Instant};
+
+use lasca_learn::{Device, Model};
+use lasca_net::{Family, Inference, Network, Weights};
+use lasca_search::{Evaluator, Stop, Tree};
+use rayon::prelude::*;
+
+use crate::error::Halt;
+use crate::{Config, Generation};
+
+/// A network, ready to evaluate leaves in the way that suits its family.
+#[derive(Clone, Debug)]
+pub(crate) struct Oracle {
+    pub generation: Generation,
+    pub network: Network,
+    /// A tower is too slow to ask about one leaf at a time.
+    batched: Option<Model>,
+}
+
+impl Oracle {
+    pub(crate) fn new(generation: Generation, weights: &Weights, device: &Device) -> Self {
+        let is_tower = weights.shape().family() == Family::Tower;
+        Self {
+            generation,
+            network: Network::new(weights),
+            batched: is_tower.then(|| Model::new(weights, device)),
+        }
+    }
+
+    pub(crate) fn is_batched(&self) -> bool {
+        self.batched.is_some()
+    }
+}
+
+/// A game that pauses whenever it needs a leaf evaluated.
+pub(crate) trait Playout: Send {
+    type Output: Send;
+
+    /// Plays on as far as a leaf, and returns the index of the oracle to ask; or to the end.
+    fn advance(&mut self) -> Option<usize>;
+
+    /// The tree that is waiting on its leaf.
+    fn tree(&mut self) -> &mut Tree;
+
+    fn finish(self) -> Self::Output;
+}
+
+/// What playing some games took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub leaves: u64,
+    /// Summed over the threads, unless the leaves were batched.
+    pub time: Duration,
+    /// The leaves that the batches had room for.
+    pub batch_room: u64,
+}
+
+impl Effort {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.leaves += other.leaves;
+        self.time += other.time;
+        self.batch_room += other.batch_room;
+    }
+
+    pub(crate) fn batch_fill(self) -> Option<f64> {
+        (self.batch_room > 0).then(|| self.leaves as f64 / self.batch_room as f64)
+    }
+}
+
+/// Plays `count` games on the current `rayon` pool, and returns them in order.
+pub(crate) fn play_all<P: Playout>(
+    config: &Config,
+    oracles: &[&Oracle],
+    count: usize,
+    start: impl Fn(usize) -> P + Sync,
+    stop: &Stop,
+) -> Result<(Vec<P::Output>, Effort), Halt> {
+    match oracles.iter().map(|oracle| oracle.batched.as_ref()).collect::<Option<Vec<_>>>() {
+        Some(models) => in_batches(config, &models, count, start, stop),
+        None => one_by_one(config, oracles, count, start, stop),
+    }
+}
+
+fn one_by_one<P: Playout>(
+    config: &Config,
+    oracles: &[&Oracle],
+    count: usize,
+    start: impl Fn(usize) -> P + Sync,
+    stop: &Stop,
+) -> Result<(Vec<P::Output>, Effort), Halt> {
+    let inference = |oracle: &&Oracle| Inference::new(oracle.network.clone(), config.rules());
+    let play = |inferences: &mut Vec<Inference>, index: usize| {
+        let (started, mut game, mut leaves) = (Instant::now(), start(index), 0);
+        while let Some(asked) = game.advance() {
+            Halt::if_requested(stop)?;
+            let inference = &mut inferences[asked];
+            game.tree()
+                .expand(|leaf, logits| inference.evaluate(leaf.position, leaf.moves, logits));
+            leaves += 1;
+        }
+        Ok((game.finish(), Effort { leaves, time: started.elapsed(), batch_room: 0 }))
+    };
+    // Short runs of games let a thread that the learner frees take its share at once.
+    let games = (0..count).into_par_iter().with_max_len(4);
+    let played: Vec<_> = games
+        .map_init(|| oracles.iter().map(inference).collect(), play)
+        .collect::<Result<_, Halt>>()?;
+    let mut total = Effort::default();
+    played.iter().for_each(|&(_, effort)| total.add(effort));
+    Ok((played.into_iter().map(|(output, _)| output).collect(), total))
+}
+
+/// A game in progress, and the oracle that it is waiting for.
+struct Flight<P> {
+    index: usize,
+    game: P,
+    asks: Option<usize>,
+}
+
+fn in_batches<P: Playout>(
+    config: &Config,
+    models: &[&Model],
+    count: usize,
+    start: impl Fn(usize) -> P,
+    stop: &Stop,
+) -> Result<(Vec<P::Output>, Effort), Halt> {
+    let (started, mut effort, room) = (Instant::now(), Effort::default(), config.selfplay.batch);
+    let mut waiting = (0..count).map(|index| Flight { index, game: start(index), asks: None });
+    let (mut flying, mut landed) = (Vec::<Flight<P>>::new(), Vec::with_capacity(count));
+    while landed.len() < count {
+        Halt::if_requested(stop)?;
+        flying.extend(waiting.by_ref().take(room - flying.len()));
+        flying
+            .par_iter_mut()
+            .with_min_len(32)
+            .for_each(|flight| flight.asks = flight.game.advance());
+        let over = flying.extract_if(.., |flight| flight.asks.is_none());
+        landed.extend(over.map(|flight| (flight.index, flight.game.finish())));
+        for (oracle, model) in models.iter().enumerate() {
+            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(oracle));
+            let mut trees: Vec<&mut Tree> = asking.map(|flight| flight.game.tree()).collect();
+            let passes = trees.par_chunks_mut(model.leaves_a_pass());
+            passes.try_for_each(|trees| model.expand(config.rules(), trees))?;
+        }
+        effort.leaves += flying.len() as u64;
+        effort.batch_room += room as u64;
+    }
+    landed.sort_by_key(|&(index, _)| index);
+    effort.time = started.elapsed();
+    Ok((landed.into_iter().map(|(_, output)| output).collect(), effort))
+}

@@ -1,0 +1,120 @@
+//! How games get from workers to the trainer, with renames as the only means of agreement.
+//!
+//! A worker renames each whole shard into `inbox/`. The trainer renames it on into the folder of
+//! the generation in progress, where it is found again if that generation has to be redone.
+
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use lasca_net::{FormatError, Stored};
+use lasca_rules::Rules;
+
+use super::files::{
+    SCRATCH_PREFIX, files_in, make_folder, names_in, numbers_in, remove, write_if_absent,
+};
+use super::shards::{Replayed, read_shard};
+use super::{INBOX, REJECTED, Run, Store, WORKERS, read_stored, write_atomically};
+use crate::error::{Error, at};
+use crate::progress::Ledger;
+use crate::shard::{Claim, Shard};
+use crate::{Generation, Producer};
+
+/// A scratch file this old was left by a worker that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+
+/// What became of a file that a worker was taken to have written.
+pub(crate) enum Arrival {
+    Accepted(Replayed),
+    /// Why it was refused, and where it is now.
+    SetAside(Error, PathBuf),
+}
+
+impl Run {
+    /// Takes a producer id that no worker has had.
+    pub(crate) fn claim_producer(&self) -> Result<(Producer, Claim), Error> {
+        make_folder(&self.root.join(WORKERS))?;
+        make_folder(&self.root.join(INBOX))?;
+        let claim = Claim(RandomState::new().hash_one(()));
+        let mut producer =
+            Producer(numbers_in(&self.root.join(WORKERS), ".claim")?.pop().unwrap_or(0));
+        loop {
+            producer.0 += 1;
+            if write_if_absent(&self.claim_path(producer), &claim.to_bytes())? {
+                return Ok((producer, claim));
+            }
+        }
+    }
+
+    pub(crate) fn post(&self, shard: &Shard) -> Result<(), Error> {
+        write_atomically(&self.root.join(INBOX).join(shard_name(shard)), &shard.to_bytes())
+    }
+
+    /// The shards that are waiting for the trainer. Each worker's are in the order of its games.
+    pub(crate) fn inbox(&self) -> Result<Vec<PathBuf>, Error> {
+        files_in(&self.root.join(INBOX))
+    }
+
+    fn claim_path(&self, producer: Producer) -> PathBuf {
+        self.root.join(WORKERS).join(format!("{producer:06}.claim"))
+    }
+
+    /// Reads a shard, if it is a new one from one of this run's workers.
+    fn vet(&self, path: &Path, rules: Rules, ledger: &Ledger) -> Result<Replayed, Error> {
+        let (shard, games) = read_shard(path)?;
+        let claim = read_stored::<Claim>(&self.claim_path(shard.producer)).ok();
+        let cause = match shard.stamp {
+            Some(stamp) if Some(stamp.claim) == claim && shard.rules == rules => {
+                if ledger.get(&shard.producer).is_none_or(|&next| shard.first_game >= next) {
+                    return Ok((shard, games));
+                }
+                FormatError::Unwanted("the run is already past these games of its worker")
+            }
+            _ => FormatError::Unwanted("it is not from a worker of this run"),
+        };
+        Err(Error::Format(path.to_owned(), cause))
+    }
+}
+
+fn shard_name(shard: &Shard) -> String {
+    format!("{:06}-{:012}.shard", shard.producer, shard.first_game)
+}
+
+impl Store {
+    /// Moves a file to the generation's folder if it is fit to learn from, and else to `rejected/`.
+    pub(crate) fn admit(
+        &self,
+        path: &Path,
+        generation: Generation,
+        rules: Rules,
+        ledger: &Ledger,
+    ) -> Result<Arrival, Error> {
+        match self.run.vet(path, rules, ledger) {
+            Ok(replayed) => {
+                let place = self.run.shard_folder(generation).join(shard_name(&replayed.0));
+                fs::rename(path, place).map_err(at(path)).map(|()| Arrival::Accepted(replayed))
+            }
+            Err(cause) => {
+                let (folder, name) =
+                    (self.run.root.join(REJECTED), path.file_name().unwrap_or_default());
+                make_folder(&folder)?;
+                let numbered = |number: u64| folder.join(format!("{number}-{}", name.display()));
+                let place =
+                    (1..).map(numbered).find(|place| !place.exists()).expect("numbers go on");
+                fs::rename(path, &place).map_err(at(path)).map(|()| Arrival::SetAside(cause, place))
+            }
+        }
+    }
+
+    pub(super) fn sweep_inbox(&self) -> Result<(), Error> {
+        let folder = self.run.root.join(INBOX);
+        for name in names_in(&folder)?.iter().filter(|name| name.starts_with(SCRATCH_PREFIX)) {
+            let changed = fs::metadata(folder.join(name)).and_then(|file| file.modified());
+            if changed.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
+                remove(&folder.join(name))?;
+            }
+        }
+        Ok(())
+    }
+}

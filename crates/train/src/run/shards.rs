@@ -1,0 +1,117 @@
+//! The games that a run has taken in: a folder of shards for each generation.
+
+use std::path::{Path, PathBuf};
+
+use lasca_net::Stored;
+use lasca_rules::{Game, Record};
+
+use super::files::{files_in, make_folder, remove};
+use super::{Run, SHARDS, Store, read_stored, write_atomically};
+use crate::shard::{Shard, StoredGame};
+use crate::{Error, Generation};
+
+const OWN_SHARD: &str = "trainer.shard";
+
+/// A shard, with its games replayed.
+pub(crate) type Replayed = (Shard, Vec<Game>);
+
+pub(super) fn read_shard(path: &Path) -> Result<Replayed, Error> {
+    let shard: Shard = read_stored(path)?;
+    shard
+        .replay()
+        .map(|games| (shard, games))
+        .map_err(|cause| Error::Format(path.to_owned(), cause))
+}
+
+impl Run {
+    /// The self-play games that the run still keeps, newest first, as records.
+    pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
+        let records = |path: PathBuf| match read_shard(&path) {
+            Ok((shard, games)) => {
+                let numbered = shard.games.iter().zip(games).enumerate().rev();
+                numbered
+                    .map(|(index, (stored, game))| Ok(record(&shard, index, stored, game)))
+                    .collect()
+            }
+            Err(damage) => vec![Err(damage)],
+        };
+        Ok(self.shards_newest_first()?.into_iter().flat_map(records))
+    }
+
+    /// The shards of a generation, each read as it is reached.
+    pub(crate) fn shards(
+        &self,
+        generation: Generation,
+    ) -> Result<impl Iterator<Item = Result<Replayed, Error>>, Error> {
+        Ok(files_in(&self.shard_folder(generation))?.into_iter().map(|path| read_shard(&path)))
+    }
+
+    fn shards_newest_first(&self) -> Result<Vec<PathBuf>, Error> {
+        let (last, mut paths) = (self.progress()?.generation, Vec::new());
+        for generation in
+            self.generations_in(SHARDS, "")?.into_iter().filter(|&found| found <= last)
+        {
+            paths.extend(files_in(&self.shard_folder(generation))?);
+        }
+        paths.reverse();
+        Ok(paths)
+    }
+}
+
+fn record(shard: &Shard, index: usize, stored: &StoredGame, game: Game) -> Record {
+    let (player, is_unfinished) =
+        (format!("generation {}", shard.network), game.outcome().is_none());
+    let number = shard.first_game.wrapping_add(index as u64);
+    let mut record = Record::new(game)
+        .with_tag("Event", &format!("self-play, producer {}, game {number}", shard.producer))
+        .with_tag("White", &player)
+        .with_tag("Black", &player);
+    record.result = Some(stored.outcome);
+    if is_unfinished { record.with_tag("Termination", "adjudicated") } else { record }
+}
+
+impl Store {
+    /// Makes a generation's folder, and returns the workers' shards that earlier tries at it, or at
+    /// later ones, took in. They are in the order in which they came. The trainer's own are dropped.
+    pub(crate) fn reopen_shards(&self, generation: Generation) -> Result<Vec<PathBuf>, Error> {
+        make_folder(&self.run.shard_folder(generation))?;
+        let mut leftovers = Vec::new();
+        for tried in
+            self.run.generations_in(SHARDS, "")?.into_iter().filter(|&tried| tried >= generation)
+        {
+            remove(&self.run.shard_folder(tried).join(OWN_SHARD))?;
+            leftovers.extend(files_in(&self.run.shard_folder(tried))?);
+        }
+        Ok(leftovers)
+    }
+
+    pub(crate) fn write_shard(&self, generation: Generation, shard: &Shard) -> Result<(), Error> {
+        write_atomically(&self.run.shard_folder(generation).join(OWN_SHARD), &shard.to_bytes())
+    }
+
+    /// Makes generation 0's games a copy of the newest shards of `source`, if there is one, until
+    /// they hold `wanted` games. Returns how many they hold, and notes any shard that is damaged.
+    pub(crate) fn import_shards(
+        &self,
+        source: Option<&Run>,
+        wanted: u64,
+        damage: &mut Vec<Error>,
+    ) -> Result<u64, Error> {
+        let (folder, mut games) = (self.run.shard_folder(Generation(0)), 0);
+        remove(&folder)?;
+        make_folder(&folder)?;
+        let paths = source.map_or(Ok(Vec::new()), Run::shards_newest_first)?;
+        for (age, path) in paths.iter().enumerate() {
+            if games >= wanted {
+                break;
+            }
+            let Ok(shard) = read_stored::<Shard>(path).map_err(|cause| damage.push(cause)) else {
+                continue;
+            };
+            let name = format!("imported-{:09}.shard", paths.len() - age);
+            write_atomically(&folder.join(name), &shard.to_bytes())?;
+            games += shard.games.len() as u64;
+        }
+        Ok(games)
+    }
+}

@@ -1,0 +1,66 @@
+use lasca_learn::Device;
+use lasca_net::{Checkpoint, Sources};
+
+use crate::{Config, Error, Overrides, Run};
+
+/// What a [`crate::Trainer`] is told beyond the run's config. Only a new run uses the sources.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Where the learner runs, and a tower's self-play and gate.
+    pub device: Device,
+    /// Leaves all self-play to workers.
+    pub workers_only: bool,
+    /// Weights for a new run to start from, and what its checkpoints are to call them.
+    pub init: Option<(String, Checkpoint)>,
+    /// An earlier run, whose newest games a new run starts on.
+    pub games_from: Option<Run>,
+}
+
+impl Setup {
+    pub(super) fn sources(&self) -> Sources {
+        Sources {
+            init: self.init.as_ref().map(|(name, _)| name.clone()),
+            games_from: self.games_from.as_ref().map(|run| run.path().display().to_string()),
+        }
+    }
+
+    pub(super) fn has_sources(&self) -> bool {
+        self.init.is_some() || self.games_from.is_some()
+    }
+
+    /// The config of a new run. The rules and the shape default to those of what it starts on.
+    pub(super) fn new_config(
+        &self,
+        defaults: &Config,
+        overrides: &Overrides,
+    ) -> Result<Config, Error> {
+        let mut config = defaults.clone();
+        if let Some((_, checkpoint)) = &self.init {
+            config.set_rules(checkpoint.rules);
+            config.set_shape(checkpoint.weights.shape());
+        }
+        if let Some(source) = &self.games_from {
+            config.set_rules(source.config(defaults)?.rules());
+        }
+        let config = config.with(overrides)?;
+        self.check(&config).map(|()| config)
+    }
+
+    fn check(&self, config: &Config) -> Result<(), Error> {
+        if let Some((name, checkpoint)) = &self.init
+            && checkpoint.weights.shape() != config.shape()
+        {
+            return Err(Error::Source(format!(
+                "{name} is not of the shape that [network] asks for; to change shape, use --games-from"
+            )));
+        }
+        let Some(source) = &self.games_from else { return Ok(()) };
+        let cause = match source.progress()?.games {
+            0 => "has no games yet",
+            _ if source.config(config)?.rules() != config.rules() => "was played under other rules",
+            _ => return Ok(()),
+        };
+        Err(Error::Source(format!("--games-from: {} {cause}", source.path().display())))
+    }
+}

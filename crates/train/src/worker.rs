@@ -1,0 +1,88 @@
+use std::path::Path;
+use std::time::Instant;
+
+use lasca_learn::Device;
+use lasca_search::Stop;
+
+use crate::error::Halt;
+use crate::playout::Oracle;
+use crate::shard::{Claim, Stamp};
+use crate::{Config, Error, Generation, Producer, Progress, Run, selfplay};
+
+/// Self-play for a run that another process trains.
+#[derive(Debug)]
+pub struct Worker {
+    run: Run,
+    device: Device,
+    config: Config,
+    progress: Progress,
+    best: Oracle,
+    id: Producer,
+    claim: Claim,
+    games: u64,
+}
+
+impl Worker {
+    /// Claims a fresh producer id in the run at `path`, so that no game of another is repeated.
+    pub fn join(path: &Path, defaults: &Config, device: Device) -> Result<Self, Error> {
+        let run = Run::open(path)?;
+        let (config, progress) = (run.config(defaults)?, run.progress()?);
+        let best = load_best(&run, &progress, &device)?;
+        let (id, claim) = run.claim_producer()?;
+        Ok(Self { run, device, config, progress, best, id, claim, games: 0 })
+    }
+
+    /// The run's directory.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The id on its shards.
+    pub fn id(&self) -> Producer {
+        self.id
+    }
+
+    /// The games that it has handed in.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The generation of the network that it is playing with.
+    pub fn best(&self) -> Generation {
+        self.best.generation
+    }
+
+    /// Plays a shard on the current `rayon` pool with the run's latest settings and best, and hands
+    /// it in. Returns `false` if it is stopped, or if a generation's games are waiting already.
+    pub fn work(&mut self, stop: &Stop) -> Result<bool, Error> {
+        self.follow()?;
+        let (settings, started) = (&self.config.selfplay, Instant::now());
+        let waiting = self.run.inbox()?.len() as u64 * settings.shard_games;
+        if waiting >= settings.quota(self.progress.games) {
+            return Ok(false);
+        }
+        let numbers = self.games..self.games + settings.shard_games;
+        let played = selfplay::play(&self.config, &self.best, self.id, numbers, stop);
+        let Some((mut shard, _)) = played.map(Some).or_else(Halt::into_result)? else {
+            return Ok(false);
+        };
+        shard.stamp = Some(Stamp { claim: self.claim, seconds: started.elapsed().as_secs_f32() });
+        self.run.post(&shard)?;
+        self.games += settings.shard_games;
+        Ok(true)
+    }
+
+    fn follow(&mut self) -> Result<(), Error> {
+        // On a shared disk, a listing can be so old that its progress files are gone.
+        let Ok(progress) = self.run.progress() else { return Ok(()) };
+        if progress.best != self.best.generation {
+            self.best = load_best(&self.run, &progress, &self.device)?;
+        }
+        (self.config, self.progress) = (self.run.config(&self.config)?, progress);
+        Ok(())
+    }
+}
+
+fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Oracle, Error> {
+    Ok(Oracle::new(progress.best, &run.read_checkpoint(progress.best)?.weights, device))
+}

@@ -1,0 +1,51 @@
+use std::fs;
+
+use lasca_net::Checkpoint;
+use lasca_train::read_stored;
+use safetensors::SafeTensors;
+
+use crate::scratch::{Scratch, TOWER, assert_has};
+
+#[test]
+fn exported_weights_are_the_checkpoints() {
+    for flags in ["", TOWER] {
+        let scratch = Scratch::new();
+        scratch.train("run", 0, flags);
+        scratch.output("export weights run --output net.safetensors");
+        let bytes = fs::read(scratch.path("net.safetensors")).unwrap();
+        let exported = SafeTensors::deserialize(&bytes).unwrap();
+        let Checkpoint { weights, .. } =
+            read_stored(&scratch.path("run/checkpoints/000000.ckpt")).unwrap();
+        assert_eq!(exported.len(), weights.shape().layers().count());
+        for layer in weights.shape().layers() {
+            let tensor = exported.tensor(&layer.name()).unwrap();
+            let values = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
+            assert_eq!(tensor.shape(), weights.shape().dims(layer));
+            assert!(values.eq(weights[layer].iter().copied()), "{layer:?}");
+        }
+    }
+}
+
+#[test]
+fn exported_games_are_the_newest_and_replay() {
+    let scratch = Scratch::new();
+    scratch.train("run", 2, "--rules rejump");
+    assert_has(&scratch.output("export games run --last 25 --output games.txt"), "25 games");
+    assert_has(scratch.read("games.txt").lines().next().unwrap(), "game 59");
+    assert_eq!(scratch.output("replay games.txt --json").matches("\"plies\"").count(), 25);
+}
+
+#[test]
+fn an_export_replaces_no_file_and_leaves_none_half_written() {
+    let scratch = Scratch::new();
+    scratch.train("run", 1, "");
+    scratch.write("mine.txt", "mine");
+    scratch.refuses("export games run --output mine.txt", "already exists");
+    scratch.refuses("export weights random --output new.txt", "only a network has weights");
+    scratch.write("run/shards/000000/trainer.shard", "");
+    scratch.refuses("export games run --output new.txt", "trainer.shard: not a lasca shard");
+    assert_eq!(
+        (scratch.list("."), scratch.read("mine.txt")),
+        (vec!["mine.txt".to_owned(), "run".to_owned()], "mine".to_owned())
+    );
+}

@@ -1,0 +1,58 @@
+//! Starting a run on the games or the weights of another.
+
+use crate::scratch::{Scratch, TOWER, assert_has, files_below};
+
+#[test]
+fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
+    let scratch = Scratch::new();
+    scratch.succeed("train --run old --config smoke --generations 10 --rules rejump", "");
+    let before = files_below(&scratch.path("old"));
+    let flags = "--games-from old --set network.width=256";
+    scratch.train("new", 1, flags);
+    scratch.train("alone", 1, "--set network.width=256 --rules rejump");
+    let results = scratch.json("bench new@1 alone@1 --nodes 1 --pairs 100");
+    assert!(results["players"][0]["score"].as_f64().unwrap() > 0.7, "{results}");
+
+    // The same command resumes, and imports nothing more.
+    assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");
+    assert_eq!(scratch.json("status new")["games"], 1100 + 40);
+    let origin = scratch.json("status new/checkpoints/000002.ckpt");
+    assert!(origin["games_from"].as_str().unwrap().ends_with("old") && origin["rules"] == "rejump");
+    assert!(before == files_below(&scratch.path("old")));
+}
+
+#[test]
+fn a_run_starts_from_a_players_weights_and_takes_their_shape() {
+    let scratch = Scratch::new();
+    scratch.train("old", 1, TOWER);
+    let before = files_below(&scratch.path("old"));
+    scratch.train("new", 1, "--init old@1");
+    let analysis = |player: &str| {
+        scratch.json(&format!("analyse --player {player},nodes=200"))["lines"].clone()
+    };
+    assert!(analysis("new@0") == analysis("old@1") && analysis("new@0") != analysis("old@0"));
+    assert_eq!(scratch.json("status new/checkpoints/000001.ckpt")["init"], "old@1");
+    assert!(before == files_below(&scratch.path("old")));
+
+    std::fs::remove_dir_all(scratch.path("old")).unwrap();
+    assert_has(&scratch.train("new", 2, "--init old@1"), "resumed at generation 1");
+}
+
+#[test]
+fn a_source_that_does_not_fit_is_refused_before_anything_is_written() {
+    let scratch = Scratch::new();
+    scratch.train("old", 1, "");
+    scratch.train("empty", 0, "");
+    for (flags, message) in [
+        ("--run new --init old --set network.width=256", "to change shape, use --games-from"),
+        ("--run new --init alphabeta", "--init must be a network"),
+        ("--run new --games-from old --rules rejump", "played under other rules"),
+        ("--run new --games-from empty", "has no games yet"),
+        ("--run new --games-from nowhere", "nowhere is not a training run"),
+        ("--run old --games-from old", "--games-from starts a new run"),
+        ("--run old --init builtin", "--init starts a new run"),
+    ] {
+        scratch.refuses(&format!("train {flags}"), message);
+    }
+    assert_eq!(scratch.list("."), ["empty", "old"]);
+}

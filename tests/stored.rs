@@ -1,0 +1,75 @@
+//! Files that a release wrote. They are never made again: a change of format must still read them.
+
+use std::fs;
+use std::path::Path;
+
+use lasca_net::{Checkpoint, Inference, Network};
+use lasca_rules::{Position, Variant};
+use lasca_train::read_stored;
+
+use crate::scratch::{Scratch, assert_has, files_below};
+
+fn format_1() -> Scratch {
+    let scratch = Scratch::new();
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1");
+    for (name, contents) in files_below(&data) {
+        let path = scratch.path(".").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    scratch
+}
+
+#[test]
+fn a_stored_run_opens_whole_and_resumes() {
+    let scratch = format_1();
+    let status = scratch.json("status run");
+    assert_eq!((&status["generation"], &status["games"]), (&2.into(), &60.into()));
+    assert_eq!(status["workers"][0]["games"], 10);
+    scratch.output("report run");
+    scratch.output("export games run --output again.txt");
+    assert_eq!(
+        scratch.output("replay again.txt --json"),
+        scratch.output("replay games.txt --json")
+    );
+
+    let (_, said) = scratch.succeed("train --run run --generations 3", "");
+    assert_has(&said, "resumed at generation 2");
+    assert!(!said.contains("warning") && !said.contains("changes from"), "{said}");
+    assert_eq!(scratch.logged_generations("run"), [1, 2, 3]);
+    // The shard that was waiting in the inbox has been taken in.
+    assert_eq!(scratch.json("status run")["workers"][1]["games"], 10);
+}
+
+/// This fails if a feature, a policy slot or the order of a tensor changes its meaning.
+#[test]
+fn stored_checkpoints_say_what_they_said() {
+    let scratch = format_1();
+    let position: Position =
+        "a1w c1WwBb b2w f2wb c3ww e5bW g5b d6Bw f6b g7bb b 20".parse().unwrap();
+    let moves = position.legal_moves(Variant::Classic);
+    for (file, expected) in [
+        ("sparse.ckpt", [-0.2000, 0.3014, 0.0596]),
+        ("run/checkpoints/000002.ckpt", [-0.3058, 0.0812, -0.0135]),
+    ] {
+        let Checkpoint { rules, weights, .. } = read_stored(&scratch.path(file)).unwrap();
+        let mut logits = vec![0.0; moves.len()];
+        let log_odds =
+            Inference::new(Network::new(&weights), rules).forward(&position, &moves, &mut logits);
+        let found = [log_odds, logits[0], logits[moves.len() - 1]];
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.001),
+            "{file}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn stored_records_replay() {
+    let replayed = format_1().output("replay games.txt --json");
+    assert_eq!(replayed.lines().count(), 60);
+    assert_has(
+        replayed.lines().next().unwrap(),
+        r#""plies":137,"position":"a1B c3WbbB f4WwwW a5Wbb g5WB d6w f6wb e7Wb g7Wbb b 42""#,
+    );
+}
