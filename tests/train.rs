@@ -216,6 +216,7 @@ fn status_gives_a_runs_progress_and_a_checkpoints_origin() {
         (&origin["seed"], &origin["rules"], &origin["generation"]),
         (&5.into(), &"rejump".into(), &status["best_generation"])
     );
+    assert_eq!(scratch.json("status run@1")["generation"], 1);
     scratch.refuses("status run/config.toml", "config.toml: not a lasca checkpoint");
     scratch.refuses("ugi --player run@3", "has no generation 3; it has 0 to 2");
 }

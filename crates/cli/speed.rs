@@ -157,16 +157,19 @@ fn per_second(time: Duration, mut work: impl FnMut(usize) -> u64) -> f64 {
 /// Games a second on one thread and on two. They play the same games and take turns, so that a
 /// change in the machine's speed touches both.
 fn selfplay_rates(config: &Config, weights: &Weights, time: Duration) -> Result<[f64; 2]> {
-    const GAMES: u64 = 200;
-    let (pools, mut spent, mut games) =
-        ([thread_pool(1)?, thread_pool(2)?], [Duration::ZERO; 2], 0);
+    let pools = [thread_pool(1)?, thread_pool(2)?];
+    let (mut spent, mut games, mut round) = ([Duration::ZERO; 2], 0, 8);
     while games == 0 || spent[0] + spent[1] < time {
         for (pool, spent) in pools.iter().zip(&mut spent) {
             let started = Instant::now();
-            pool.install(|| rehearse(config, weights, GAMES));
+            pool.install(|| rehearse(config, weights, round));
             *spent += started.elapsed();
         }
-        games += GAMES;
+        games += round;
+        // A thread idles at the end of each round, so rounds grow as far as the time allows.
+        if spent[0] + spent[1] < time / 4 {
+            round *= 2;
+        }
     }
     Ok(spent.map(|spent| games as f64 / spent.as_secs_f64()))
 }

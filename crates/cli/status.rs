@@ -1,18 +1,19 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use lasca_net::Checkpoint;
 use lasca_train::{Run, WorkerMetrics, read_stored};
 use serde_json::{Value, json};
 
 use crate::output::{self, printable, say};
+use crate::player::Contender;
 use crate::presets;
 
 /// Show how far a run has got, or where a checkpoint came from
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  lasca status runs/default --json")]
 pub(crate) struct Args {
-    /// A run directory or a checkpoint file
+    /// A run directory, or a checkpoint: a file, DIR@N or builtin
     #[arg(value_name = "DIR|CHECKPOINT", default_value = "runs/default")]
     path: PathBuf,
     /// Print JSON
@@ -25,8 +26,11 @@ type Facts = Vec<(&'static str, Value)>;
 pub(crate) fn run(args: &Args) -> Result<()> {
     let (mut facts, workers) = if args.path.is_file() {
         (checkpoint_facts(&read_stored(&args.path)?), None)
-    } else {
+    } else if args.path.is_dir() {
         run_facts(&args.path).map(|(facts, workers)| (facts, Some(workers)))?
+    } else {
+        let contender = Contender::load(&args.path.to_string_lossy())?;
+        (checkpoint_facts(contender.checkpoint().context("only a network has an origin")?), None)
     };
     if args.json {
         facts.extend(workers.map(|workers| ("workers", workers.iter().map(worker_json).collect())));
