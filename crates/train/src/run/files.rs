@@ -77,6 +77,12 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(finished.map(|name| folder.join(name)).collect())
 }
 
+/// The files in a folder that are still being written, or that a crash left half written.
+pub(super) fn scratch_files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let unfinished = names_in(folder)?.into_iter().filter(|name| name.starts_with(SCRATCH_PREFIX));
+    Ok(unfinished.map(|name| folder.join(name)).collect())
+}
+
 /// The numbers that, followed by `suffix`, are names in a folder, in rising order.
 pub(super) fn numbers_in(folder: &Path, suffix: &str) -> Result<Vec<u32>, Error> {
     let number = |name: &String| name.strip_suffix(suffix)?.parse().ok();

@@ -11,9 +11,7 @@ use std::time::Duration;
 use lasca_net::{FormatError, Stored};
 use lasca_rules::Rules;
 
-use super::files::{
-    SCRATCH_PREFIX, files_in, make_folder, names_in, numbers_in, remove, write_if_absent,
-};
+use super::files::{files_in, make_folder, numbers_in, remove, scratch_files_in, write_if_absent};
 use super::shards::{Replayed, read_shard};
 use super::{INBOX, REJECTED, Run, Store, WORKERS, read_stored, write_atomically};
 use crate::error::{Error, at};
@@ -108,11 +106,10 @@ impl Store {
     }
 
     pub(super) fn sweep_inbox(&self) -> Result<(), Error> {
-        let folder = self.run.root.join(INBOX);
-        for name in names_in(&folder)?.iter().filter(|name| name.starts_with(SCRATCH_PREFIX)) {
-            let changed = fs::metadata(folder.join(name)).and_then(|file| file.modified());
+        for scratch in scratch_files_in(&self.run.root.join(INBOX))? {
+            let changed = fs::metadata(&scratch).and_then(|file| file.modified());
             if changed.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
-                remove(&folder.join(name))?;
+                remove(&scratch)?;
             }
         }
         Ok(())

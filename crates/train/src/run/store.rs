@@ -4,7 +4,7 @@ use std::path::Path;
 use lasca_learn::LearnerState;
 use lasca_net::{Checkpoint, FormatError, Stored, Weights};
 
-use super::files::{SCRATCH_PREFIX, append, make_folder, names_in, remove};
+use super::files::{SCRATCH_PREFIX, append, make_folder, names_in, remove, scratch_files_in};
 use super::tensorboard::EventFile;
 use super::{
     CHECKPOINTS, CONFIG, LOCK, METRICS, Run, SHARDS, STATE, TENSORBOARD, read_stored,
@@ -66,8 +66,8 @@ impl Store {
             ["", CHECKPOINTS, SHARDS, STATE, TENSORBOARD].map(|name| self.run.root.join(name))
         {
             make_folder(&folder)?;
-            for name in names_in(&folder)?.iter().filter(|name| name.starts_with(SCRATCH_PREFIX)) {
-                remove(&folder.join(name))?;
+            for scratch in scratch_files_in(&folder)? {
+                remove(&scratch)?;
             }
         }
         Ok(())
