@@ -48,7 +48,7 @@ impl Position {
 
     /// The columns with which a side could capture if it were to move.
     #[inline]
-    pub fn capturers(&self, colour: Colour) -> SquareSet {
+    fn capturers(&self, colour: Colour) -> SquareSet {
         Direction::ALL.into_iter().fold(SquareSet::default(), |found, direction| {
             let victims = self.owned_by(!colour) & self.vacant().behind(direction);
             found | self.facing(colour, direction) & victims.behind(direction)

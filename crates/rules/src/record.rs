@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, fmt};
 
-use crate::{Colour, Game, Outcome, Position, Rules};
+use crate::{Colour, Game, Outcome, Position};
 
 /// The version of the written form. A record without a `Format` tag is read as this one.
 pub(crate) const FORMAT: u32 = 1;
@@ -54,9 +54,7 @@ impl Record {
         let (rules, start) = (self.game.rules(), self.game.start());
         let mut tags: Vec<_> = self.tags.iter().map(|(k, v)| (k.as_str(), v.clone())).collect();
         tags.push(("Rules", rules.variant.to_string()));
-        if rules.draw_plies != Rules::default().draw_plies {
-            tags.push(("DrawPlies", rules.draw_plies.to_string()));
-        }
+        tags.push(("DrawPlies", rules.draw_plies.to_string()));
         if *start != Position::start() {
             tags.push(("Position", start.to_string()));
         }

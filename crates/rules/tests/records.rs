@@ -1,4 +1,4 @@
-use lasca_rules::{Colour, Game, Outcome, Record, Rules};
+use lasca_rules::{Colour, Game, Outcome, Record, Rules, Variant};
 
 use crate::{position, random_games};
 
@@ -20,7 +20,9 @@ fn written_records_read_back_whole() {
     problem.comments.insert(1, "promotes (at last)".to_owned());
     records.insert(3, problem);
     let text: Vec<String> = records.iter().map(Record::to_string).collect();
-    assert_eq!(read(&text.join("\n")), records);
+    // A record brings all of its rules, whatever the reader's are.
+    let other = Rules { variant: Variant::Rejump, draw_plies: 5 };
+    assert_eq!(Record::read_all(&text.join("\n"), other), Ok(records));
 }
 
 #[test]
@@ -29,11 +31,19 @@ fn untidy_records_read_like_tidy_ones() {
     for text in [
         "\u{feff}C3-D4\r\nE5XC3\r\n\r\nB2XD4\r\n",
         "Berlin 1911-12, game 1 (unfinished\n\n(1) 9-13, 17-13-9. (2) 5-9-13.",
+        "1911\nBerlin\n1. c3-d4 e5xc3 2. b2xd4",
         "The c3-d4 opening\n1.c3-d4 1...e5xc3 (1... c5-b4 {no)} (or so)) 2.b2xd4!? *",
         "1) c3 - d4; e5 x c3\t2) b2 : d4 !",
     ] {
         assert_eq!(read(text), tidy, "{text:?}");
     }
+}
+
+/// A reader that looked along the line for each game or tag would take hours over this.
+#[test]
+fn a_large_file_can_be_all_on_one_line() {
+    let text = "[Round \"1\"] {a note} c3-d4 * * ".repeat(100_000);
+    assert_eq!(read(&text).len(), 100_000);
 }
 
 #[test]

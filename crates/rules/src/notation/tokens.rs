@@ -14,6 +14,7 @@ pub(super) enum Token<'a> {
 }
 
 /// Splits a record into tokens, passing over move numbers, punctuation and variations.
+#[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
     text: &'a str,
     rest: &'a str,
@@ -31,13 +32,14 @@ impl<'a> Tokens<'a> {
 
     /// Passes over lines of prose. Call it only before a game's first move.
     pub(super) fn skip_titles(&mut self) {
-        loop {
-            self.rest = self.rest.trim_start();
-            let (line, after) = self.rest.split_once(['\n', '\r']).unwrap_or((self.rest, ""));
-            if !is_title(line) {
-                return;
-            }
-            self.rest = after;
+        let mut ahead = *self;
+        // Only a word that is not a move leads to a look at the whole line, which can be the whole file.
+        while let Ok(Some(Token::Word(word))) = ahead.next()
+            && square_names(word).is_none()
+            && let (tail, after) = ahead.rest.split_once(['\n', '\r']).unwrap_or((ahead.rest, ""))
+            && ends_a_title(tail)
+        {
+            (self.rest, ahead.rest) = (after, after);
         }
     }
 
@@ -138,19 +140,14 @@ pub(super) fn read_result(word: &str) -> Option<Outcome> {
     }
 }
 
-/// A title starts with something other than a move, and has no more moves than other words.
-/// So a line of moves with a slip in it is reported, not skipped.
-fn is_title(line: &str) -> bool {
-    if line.starts_with(['[', '{']) {
-        return false;
-    }
-    let mut tokens = Tokens::new(line);
-    let mut is_move = Vec::new();
+/// Whether a line is a title, given what follows a first word that is not a move. A title has no
+/// more moves than other words, so a line of moves with a slip in it is reported, not skipped.
+fn ends_a_title(tail: &str) -> bool {
+    let (mut tokens, mut moves, mut others) = (Tokens::new(tail), 0, 1);
     while let Ok(Some(token)) = tokens.next() {
         if let Token::Word(word) = token {
-            is_move.push(square_names(word).is_some());
+            *(if square_names(word).is_some() { &mut moves } else { &mut others }) += 1;
         }
     }
-    let moves = is_move.iter().filter(|&&found| found).count();
-    is_move.first() == Some(&false) && 2 * moves <= is_move.len()
+    moves <= others
 }
