@@ -114,6 +114,7 @@ fn a_review_marks_a_blunder_and_writes_a_record_that_reads_back() {
     let review = scratch.json("analyse loss.txt --player builtin,nodes=20000 --annotate out.txt");
     let worst = review["mistakes"].as_array().unwrap().last().unwrap();
     assert_eq!((&worst["played"], &worst["mark"]), (&"d2xb4".into(), &"??".into()));
+    assert_eq!(worst["line"][0], "b2xd4");
     assert_has(&scratch.read("out.txt"), "{bold ?? blunder");
     assert_eq!(scratch.output("replay out.txt"), scratch.output("replay loss.txt"));
     scratch.refuses("analyse loss.txt --annotate out.txt", "out.txt already exists");

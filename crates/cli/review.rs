@@ -37,7 +37,11 @@ pub(crate) struct Mistake {
     pub before: f32,
     pub after: f32,
     pub better: String,
-    pub line: String,
+    /// The better move and the play expected after it.
+    pub line: Vec<String>,
+    /// As much of that as fits on the screen.
+    #[serde(skip)]
+    short_line: String,
 }
 
 impl Review {
@@ -140,7 +144,8 @@ impl Mistake {
             label: move_label(game, ply),
             played: naming.write(position, played),
             better: naming.write(position, best.moves[0]),
-            line: naming.sequence(position, &best.moves, WIDTH_OF_A_BETTER_LINE),
+            line: best.moves.iter().map(Move::to_string).collect(),
+            short_line: naming.sequence(position, &best.moves, WIDTH_OF_A_BETTER_LINE),
             colour,
             mark,
             kind,
@@ -155,7 +160,7 @@ impl Mistake {
             self.kind,
             100.0 * self.before,
             100.0 * self.after,
-            self.line
+            self.short_line
         )
     }
 }

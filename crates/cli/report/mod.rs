@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(value_name = "DIR", default_value = "runs/default")]
     runs: Vec<PathBuf>,
     /// Where to write [default: report.html in the first DIR]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 

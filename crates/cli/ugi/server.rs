@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
-use lasca_search::{Engine, Limits, Seed, Stop};
+use lasca_search::{Engine, Limits, Seed, Stop, TreeSettings};
 
 use super::commands::{read_go, read_position, write_info};
 use crate::options::MAX_THREADS;
@@ -92,11 +92,12 @@ impl Server {
 
     fn introduce(&self) -> io::Result<()> {
         let options = &self.contender.options;
-        let search = if options.search == SearchKind::Mcts { "mcts" } else { "alphabeta" };
-        let (hash, threads) = (
-            options.hash_mebibytes.unwrap_or(DEFAULT_HASH_MEBIBYTES),
-            options.threads.unwrap_or(1),
-        );
+        let (search, usual_hash) = match options.search {
+            SearchKind::AlphaBeta => ("alphabeta", DEFAULT_HASH_MEBIBYTES),
+            SearchKind::Mcts => ("mcts", TreeSettings::default().tree_bytes >> 20),
+        };
+        let (hash, threads) =
+            (options.hash_mebibytes.unwrap_or(usual_hash), options.threads.unwrap_or(1));
         say!("id name lasca {} ({})", env!("CARGO_PKG_VERSION"), self.contender.name)?;
         say!("id author the lasca project")?;
         say!("option name Hash type spin default {hash} min 1 max {MAX_HASH_MEBIBYTES}")?;
