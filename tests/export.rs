@@ -42,8 +42,9 @@ fn an_export_replaces_no_file_and_leaves_none_half_written() {
     scratch.write("mine.txt", "mine");
     scratch.refuses("export games run --output mine.txt", "already exists");
     scratch.refuses("export weights random --output new.txt", "only a network has weights");
-    scratch.write("run/shards/000000/trainer.shard", "");
-    scratch.refuses("export games run --output new.txt", "trainer.shard: not a lasca shard");
+    scratch.write("run/state/000000.progress", "");
+    scratch.write("run/state/000001.progress", "");
+    scratch.refuses("export games run --output new.txt", "new.txt was not written");
     assert_eq!(
         (scratch.list("."), scratch.read("mine.txt")),
         (vec!["mine.txt".to_owned(), "run".to_owned()], "mine".to_owned())

@@ -115,7 +115,23 @@ fn a_bad_checkpoint_is_refused_by_name() {
     }
     fs::write(&path, whole).unwrap();
     fs::File::options().write(true).open(&path).unwrap().set_len(2 << 30).unwrap();
-    scratch.refuses("ugi --player run", "over the limit of 1 GiB");
+    scratch.refuses("ugi --player run", "over the limit of 1024 MiB");
+}
+
+#[test]
+fn a_bad_line_of_metrics_is_refused_as_damaged_or_as_newer() {
+    let scratch = Scratch::new();
+    scratch.train("run", 1, "");
+    let whole = scratch.read("run/metrics.jsonl");
+    for (line, message) in [
+        (r#"{"format":1}"#, "metrics.jsonl: malformed: line 2"),
+        (r#"{"format":2}"#, "metrics.jsonl: written in format 2 by a newer release"),
+    ] {
+        scratch.write("run/metrics.jsonl", format!("{whole}{line}\n"));
+        scratch.refuses("train --run run", message);
+    }
+    scratch.write("run/metrics.jsonl", whole);
+    assert_goes_on(&scratch, "");
 }
 
 #[test]
@@ -123,6 +139,10 @@ fn a_damaged_shard_costs_only_its_own_games() {
     let scratch = Scratch::new();
     scratch.train("run", 1, "");
     scratch.write("run/shards/000001/trainer.shard", "");
-    assert_has(&scratch.train("run", 2, ""), "trainer.shard: not a lasca shard");
+    let (results, said) = scratch.succeed("export games run --output games.txt", "");
+    assert_has(&results, "20 games");
+    for said in [said, scratch.train("run", 2, "")] {
+        assert_has(&said, "trainer.shard: not a lasca shard");
+    }
     assert_goes_on(&scratch, "");
 }

@@ -120,9 +120,14 @@ impl Running {
 
     /// Sends a signal such as `TERM`, and checks that the command then ends well.
     #[cfg(unix)]
-    pub(crate) fn stop(mut self, signal: &str) {
+    pub(crate) fn stop(self, signal: &str) {
         let kill = format!("kill -{signal} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.wait();
+    }
+
+    /// Checks that the command ends well.
+    pub(crate) fn wait(mut self) {
         assert!(self.0.wait().unwrap().success());
     }
 }

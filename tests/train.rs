@@ -187,6 +187,28 @@ fn settings_can_change_on_resuming_unless_they_are_fixed() {
 }
 
 #[test]
+fn an_edit_of_the_runs_own_config_counts_as_a_change() {
+    let scratch = Scratch::new();
+    scratch.train("run", 1, "");
+    let stored = scratch.read("run/config.toml");
+    let edit = |from: &str, to: &str| scratch.write("run/config.toml", stored.replace(from, to));
+    for (from, to) in [("classic", "rejump"), ("seed = 1", "seed = 2"), ("= 128", "= 256")] {
+        edit(from, to);
+        scratch.refuses("train --run run", "in this run and cannot become");
+    }
+    edit("[search]", &" ".repeat(17 << 20));
+    scratch.refuses("train --run run", "config.toml: over the limit of 16 MiB");
+
+    // The change is logged by the first generation that it affects, however many starts that takes.
+    edit("reuse = ", "reuse = 1");
+    for generations in [1, 2] {
+        let command = format!("train --run run --generations {generations}");
+        assert_has(&scratch.succeed(&command, "").1, "learner.reuse changes from");
+    }
+    assert_has(scratch.read("run/metrics.jsonl").lines().nth(1).unwrap(), "learner.reuse");
+}
+
+#[test]
 fn nothing_is_written_for_bad_settings_or_into_someone_elses_folder() {
     let scratch = Scratch::new();
     scratch.write("my.toml", "[selfplay]\nsimulatons = 9\n");

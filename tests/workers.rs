@@ -59,6 +59,18 @@ fn a_worker_rests_while_a_generations_games_are_waiting() {
 }
 
 #[test]
+fn a_slip_in_the_runs_config_stops_neither_a_worker_nor_a_trainer_that_is_going() {
+    let scratch = Scratch::new();
+    let command = format!("train --run run --workers-only --generations 1 {TINY}");
+    let trainer = scratch.start(&format!("{command} --set selfplay.shard_games=5"), "new run");
+    scratch.write("run/config.toml", "rules = 'rejump'\nsimulatons = 9");
+    let _worker = scratch.start("worker --run run", "joined");
+    trainer.wait();
+    assert_eq!(scratch.logged_generations("run"), [1]);
+    assert!(!scratch.path("run/rejected").exists());
+}
+
+#[test]
 fn bad_foreign_and_repeated_shards_are_set_aside_with_a_warning() {
     let scratch = Scratch::new();
     // The two runs have the same seed and config, so their workers play the very same games.

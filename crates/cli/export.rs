@@ -5,14 +5,15 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lasca_net::{Checkpoint, Layer};
+use lasca_search::Stop;
 use lasca_train::Run;
 use safetensors::tensor::{Dtype, TensorView};
 
-use crate::output::{printable, say};
+use crate::output::{note, printable, say};
 use crate::player::Contender;
-use crate::{status, text_file};
+use crate::{signals, status, text_file};
 
 /// The version of the tensors' names and layout.
 const FORMAT: u32 = 1;
@@ -61,6 +62,7 @@ enum What {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    let stop = signals::catch()?;
     match &args.what {
         What::Weights { player, output } => {
             let contender = Contender::load(player)?;
@@ -70,7 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         What::Games { run, output, last, all } => {
             let count = if *all { usize::MAX } else { *last };
             let run = Run::open(run)?;
-            write_new(output, |file| write_games(&run, count, file))
+            write_new(output, |file| write_games(&run, count, &stop, file))
         }
     }
 }
@@ -108,10 +110,12 @@ fn write_weights(checkpoint: &Checkpoint, file: &mut dyn Write) -> Result<String
     Ok(format!("{} tensors", tensors.len()))
 }
 
-fn write_games(run: &Run, most: usize, file: &mut dyn Write) -> Result<String> {
+fn write_games(run: &Run, most: usize, stop: &Stop, file: &mut dyn Write) -> Result<String> {
+    let warn = |damage: lasca_train::Error| note!("warning: going on without {damage}");
     let mut count = 0;
-    for record in run.games()?.take(most) {
-        writeln!(file, "{}", record?)?;
+    for record in run.games()?.filter_map(|record| record.map_err(warn).ok()).take(most) {
+        ensure!(!stop.is_requested(), "stopped");
+        writeln!(file, "{record}")?;
         count += 1;
     }
     Ok(format!("{count} games"))

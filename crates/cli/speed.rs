@@ -27,7 +27,7 @@ const LEARNER_BATCH: usize = 1024;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  lasca speed --player runs/default --json")]
 pub(crate) struct Args {
-    /// The network to measure: builtin, a run or a checkpoint
+    /// The network to measure: builtin, a run or a checkpoint. Self-play has the default settings.
     #[arg(long, default_value = "builtin")]
     player: String,
     /// How long each stage is measured for
@@ -109,12 +109,6 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
     };
     let (mut learner, full) =
         (Learner::new(weights, &Device::default()), batches(rules, &positions, LEARNER_BATCH));
-    let settings = StepSettings {
-        learning_rate: 1e-5,
-        weight_decay: 0.01,
-        policy_weight: 1.0,
-        average_steps: 100.0,
-    };
     let [one, two] = selfplay_rates(config, weights, 4 * time)?;
     Ok(Speeds {
         kernel: Kernel::detect().name(),
@@ -135,7 +129,7 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             TreeSettings::default(),
         ))),
         learner_positions_per_second: per_second(time, |round| {
-            learner.step(&full[round % full.len()], settings);
+            learner.step(&full[round % full.len()], StepSettings::default());
             LEARNER_BATCH as u64
         }),
         selfplay_games_per_second: one,

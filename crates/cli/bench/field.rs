@@ -49,7 +49,7 @@ fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
         "one player alone must be a run directory, and {text} is not; name two for a match"
     );
     let run = Run::open(Path::new(text))?;
-    let (best, history) = (run.progress()?.best, run.metrics()?);
+    let (best, history) = (run.progress()?.best(), run.metrics()?);
     let games = history
         .iter()
         .find(|metrics| metrics.generation == best)

@@ -90,17 +90,19 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let goal = Goal { started, time, generation: args.generations.map(Generation) };
     let trained = pool.install(|| pursue(goal, &mut trainer, &args.run, &stop));
-    let report = report::refresh(&args.run, false);
-    let report = trained.and(report)?;
+    let report = refresh_report(&args.run, false);
+    trained?;
 
     let (progress, run) = (trainer.progress(), shell_word(&args.run));
     say!(
         "Saved at generation {}, after {} games. The best is generation {}.",
         progress.generation,
         progress.games,
-        progress.best
+        progress.best()
     )?;
-    say!("Its report:    {}", printable(&report.to_string_lossy()))?;
+    if let Some(report) = report {
+        say!("Its report:    {}", printable(&report.to_string_lossy()))?;
+    }
     say!("Play it:       lasca play --against {run}")?;
     Ok(say!("Benchmark it:  lasca bench {run}")?)
 }
@@ -120,12 +122,18 @@ fn pursue(goal: Goal, trainer: &mut Trainer, path: &Path, stop: &Stop) -> Result
         display.show(&metrics, trainer.progress());
         let now = Instant::now();
         if now >= next_report {
-            report::refresh(path, true)?;
+            refresh_report(path, true);
             // A long run's report is slow to draw, and must not take more than 1% of its time.
             next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
         }
     }
     Ok(())
+}
+
+/// The report is only a view, so training goes on without it.
+fn refresh_report(run: &Path, is_live: bool) -> Option<PathBuf> {
+    let warn = |cause: anyhow::Error| note!("warning: the report was not written: {cause:#}");
+    report::refresh(run, is_live).map_err(warn).ok()
 }
 
 impl Args {

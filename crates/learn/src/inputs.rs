@@ -27,7 +27,7 @@ struct Term {
 
 impl Inputs {
     /// Adds a position with its legal moves.
-    pub fn push(&mut self, rules: Rules, position: &Position, moves: &[Move]) {
+    pub(crate) fn push(&mut self, rules: Rules, position: &Position, moves: &[Move]) {
         self.features.push(Features::of(rules, position).iter().copied());
         self.terms.push((0..).zip(moves).flat_map(|(legal_index, &legal)| {
             let term = move |(slot, weight)| Term { legal_index, slot: slot as i32, weight };

@@ -10,6 +10,7 @@ const STEPS_PER_AVERAGING: u64 = 4;
 
 /// The settings of one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct StepSettings {
     /// AdamW's learning rate.
     pub learning_rate: f64,
@@ -19,6 +20,12 @@ pub struct StepSettings {
     pub policy_weight: f32,
     /// About how many recent steps the averaged weights span.
     pub average_steps: f32,
+}
+
+impl Default for StepSettings {
+    fn default() -> Self {
+        Self { learning_rate: 0.001, weight_decay: 0.01, policy_weight: 1.0, average_steps: 100.0 }
+    }
 }
 
 /// A model in training under AdamW, with a running average of its weights.

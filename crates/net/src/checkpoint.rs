@@ -17,6 +17,7 @@ pub struct Checkpoint {
 
 /// How a checkpoint was made. It holds no times, so that equal runs give equal bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Origin {
     /// The version of the program.
     pub program: String,
@@ -34,8 +35,17 @@ pub struct Origin {
     pub sources: Sources,
 }
 
+impl Origin {
+    /// Generation 0 of a run of this program that starts on nothing.
+    pub fn new(seed: Seed, config: String) -> Self {
+        let (program, sources) = (env!("CARGO_PKG_VERSION").to_owned(), Sources::default());
+        Self { program, config, seed, generation: 0, games: 0, parent: None, sources }
+    }
+}
+
 /// What a run was started on, beyond random weights and the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sources {
     /// The player whose weights it began with.
     pub init: Option<String>,
@@ -62,10 +72,7 @@ mod tests {
     /// The checksum stops any accident, so these files are given a true one after their mangling.
     #[test]
     fn a_mangled_checkpoint_is_refused_or_plays_and_never_panics() {
-        let (program, config, seed, sources) =
-            ("0".to_owned(), String::new(), Seed(1), Sources::default());
-        let origin =
-            Origin { program, config, seed, generation: 1, games: 1, parent: None, sources };
+        let (seed, origin) = (Seed(1), Origin::new(Seed(1), String::new()));
         let weights = Weights::random(Shape::tower(16, 16, 1).unwrap(), seed);
         let whole = Checkpoint { rules: Rules::default(), origin, weights }.to_bytes();
         let (mut rng, mut outcomes) = (seed.rng(), [0; 2]);

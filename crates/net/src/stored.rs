@@ -21,6 +21,9 @@ pub enum FormatError {
     /// The checksum matches, but the contents make no sense.
     #[error("malformed: {0}")]
     Malformed(String),
+    /// The file has more than so many bytes.
+    #[error("over the limit of {} MiB", .0 >> 20)]
+    TooLarge(u64),
     /// The file is sound, but does not belong where it is.
     #[error("{0}")]
     Unwanted(&'static str),

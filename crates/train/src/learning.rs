@@ -8,6 +8,8 @@ use crate::{Config, Generation};
 
 /// The positions on which each loss is measured.
 const MEASURED_POSITIONS: usize = 4096;
+/// Over a longer span, each step's share of the average would be lost in `f32` rounding.
+const MAX_AVERAGE_STEPS: f64 = 100_000.0;
 
 /// The losses after a generation's learning.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +52,11 @@ pub(crate) fn learn(
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.
 fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
-    StepSettings {
-        learning_rate: config.learning_rate
-            / (1.0 + steps as f64 / config.decay_steps as f64).sqrt(),
-        weight_decay: config.weight_decay as f32,
-        policy_weight: config.policy_weight as f32,
-        average_steps: (steps as f64 * config.averaging) as f32,
-    }
+    let mut settings = StepSettings::default();
+    settings.learning_rate =
+        config.learning_rate / (1.0 + steps as f64 / config.decay_steps as f64).sqrt();
+    settings.weight_decay = config.weight_decay as f32;
+    settings.policy_weight = config.policy_weight as f32;
+    settings.average_steps = (steps as f64 * config.averaging).min(MAX_AVERAGE_STEPS) as f32;
+    settings
 }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use lasca_arena::Rating;
 use lasca_learn::Losses;
+use lasca_net::FormatError;
 use serde::{Deserialize, Serialize};
 
 use crate::{Change, Generation, Producer, Verdict};
@@ -42,6 +43,23 @@ pub struct Metrics {
     pub stage_seconds: StageSeconds,
     /// The settings that were changed on resuming just before this generation.
     pub config_changes: Vec<Change>,
+}
+
+impl Metrics {
+    /// Reads the line with this number. The version comes first, as a newer line may have other keys.
+    pub(crate) fn from_line(number: usize, line: &str) -> Result<Self, FormatError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let malformed = |cause: serde_json::Error| {
+            FormatError::Malformed(format!("line {number}: {cause}; mend or delete that line"))
+        };
+        match serde_json::from_str::<Versioned>(line).map_err(malformed)?.format {
+            newer if newer > FORMAT => Err(FormatError::Newer(newer)),
+            _ => serde_json::from_str(line).map_err(malformed),
+        }
+    }
 }
 
 /// A summary of one generation's games.

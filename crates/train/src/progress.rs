@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::gate::GateSchedule;
+use crate::{Config, ConfigError};
 
 /// One turn of the training loop, and the candidate that it made. Generation 0 is the random start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,9 +50,7 @@ pub struct Progress {
     pub generation: Generation,
     /// Self-play games so far, with any that the run was started on.
     pub games: u64,
-    /// The generation that self-play uses, and that the next candidate must beat.
-    pub best: Generation,
-    /// The candidates that have passed the gate.
+    /// The candidates that have passed the gate, oldest first.
     pub promoted: Vec<Generation>,
     /// The latest ladder rating, and the generation that earned it.
     pub rated: Option<(Generation, Rating)>,
@@ -62,6 +61,20 @@ pub struct Progress {
     pub(crate) ledger: Ledger,
     pub(crate) gate: GateSchedule,
     pub(crate) ladder_budget: Budget,
+    /// The settings that the generation ran under, as TOML. A user can edit the run's own file.
+    pub(crate) config: String,
+}
+
+impl Progress {
+    /// The generation that self-play uses, and that the next candidate must beat.
+    pub fn best(&self) -> Generation {
+        self.promoted.last().copied().unwrap_or_default()
+    }
+
+    /// The settings that the generation ran under. A key that is newer comes from `defaults`.
+    pub(crate) fn settings(&self, defaults: &Config) -> Result<Config, ConfigError> {
+        defaults.with_file("the saved state", &self.config)
+    }
 }
 
 impl Stored for Progress {

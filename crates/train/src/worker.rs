@@ -26,8 +26,8 @@ impl Worker {
     /// Claims a fresh producer id in the run at `path`, so that no game of another is repeated.
     pub fn join(path: &Path, defaults: &Config, device: Device) -> Result<Self, Error> {
         let run = Run::open(path)?;
-        let (config, progress) = (run.config(defaults)?, run.progress()?);
-        let best = load_best(&run, &progress, &device)?;
+        let progress = run.progress()?;
+        let (config, best) = (progress.settings(defaults)?, load_best(&run, &progress, &device)?);
         let (id, claim) = run.claim_producer()?;
         Ok(Self { run, device, config, progress, best, id, claim, games: 0 })
     }
@@ -75,14 +75,14 @@ impl Worker {
     fn follow(&mut self) -> Result<(), Error> {
         // On a shared disk, a listing can be so old that its progress files are gone.
         let Ok(progress) = self.run.progress() else { return Ok(()) };
-        if progress.best != self.best.generation {
+        if progress.best() != self.best.generation {
             self.best = load_best(&self.run, &progress, &self.device)?;
         }
-        (self.config, self.progress) = (self.run.config(&self.config)?, progress);
+        (self.config, self.progress) = (progress.settings(&self.config)?, progress);
         Ok(())
     }
 }
 
 fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Oracle, Error> {
-    Ok(Oracle::new(progress.best, &run.read_checkpoint(progress.best)?.weights, device))
+    Ok(Oracle::new(progress.best(), &run.read_checkpoint(progress.best())?.weights, device))
 }

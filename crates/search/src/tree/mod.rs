@@ -92,7 +92,7 @@ impl Tree {
     }
 
     /// Drops every node and starts again from `root`.
-    pub fn reset(&mut self, root: Position) {
+    fn reset(&mut self, root: Position) {
         self.positions.clear();
         self.nodes.clear();
         self.nodes.push(Node::new(None, 1.0));

@@ -138,7 +138,7 @@ pub(crate) struct GateConfig {
     /// The test's chance of error at either margin.
     pub error: f64,
     pub simulations: u64,
-    /// The most generations between gates, budget allowing.
+    /// The most generations between gates in a young run, budget allowing.
     pub max_interval: u32,
     /// The gate's leaves, as a share of self-play's.
     pub budget: f64,
@@ -216,7 +216,7 @@ impl Config {
             .find(|change| !change.key.contains('.') || change.key.starts_with("network."))
         {
             Some(Change { key, from, to }) => Err(ConfigError(format!(
-                "`{key}` is {from} in this run and cannot become {to}; start another run with --run"
+                "`{key}` is {from} in this run and cannot become {to}; keep it, or start another run with --run"
             ))),
             None => Ok(changes),
         }

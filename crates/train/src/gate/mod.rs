@@ -16,6 +16,9 @@ use game::GateGame;
 
 /// The pairs that are played between looks at the test, unless a batch has room for more.
 const PAIRS_A_ROUND: usize = 16;
+/// The interval can always grow to one in so many of the generations so far. A level candidate
+/// passes half of its gates and is then kept for good, so a fixed interval would fill the disk.
+const AGE_PER_INTERVAL: u32 = 200;
 
 /// The result of a candidate's match against the best.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,7 +75,8 @@ impl GateSchedule {
         } else {
             self.interval.max(1) * 2
         };
-        (self.last, self.interval) = (generation, interval.clamp(1, config.max_interval));
+        let longest = config.max_interval.max(generation.0 / AGE_PER_INTERVAL);
+        (self.last, self.interval) = (generation, interval.clamp(1, longest));
     }
 }
 
@@ -152,23 +156,30 @@ mod tests {
         }
     }
 
-    #[test]
-    fn gates_come_less_often_as_the_gains_shrink() {
+    /// The generations up to `last` that are gated, if only the first two are clear wins.
+    fn gated(last: u32) -> Vec<u32> {
         let (config, mut schedule) =
             (GateConfig { max_interval: 4, ..default_gate() }, GateSchedule::default());
         let (clear, level) = (verdict(&config, Outcome::Win), verdict(&config, |_| Outcome::Draw));
         let is_gated = |&generation: &u32| {
             let is_due = schedule.is_due(Generation(generation));
             if is_due {
-                schedule.record(
-                    &config,
-                    Generation(generation),
-                    if generation < 3 { &clear } else { &level },
-                );
+                let verdict = if generation < 3 { &clear } else { &level };
+                schedule.record(&config, Generation(generation), verdict);
             }
             is_due
         };
-        assert_eq!((1..=14).filter(is_gated).collect::<Vec<_>>(), [1, 2, 3, 5, 9, 13]);
+        (1..=last).filter(is_gated).collect()
+    }
+
+    #[test]
+    fn gates_come_less_often_as_the_gains_shrink() {
+        assert_eq!(gated(14), [1, 2, 3, 5, 9, 13]);
+    }
+
+    #[test]
+    fn a_weeks_generations_have_under_1500_gates() {
+        assert!((1000..1500).contains(&gated(250_000).len()));
     }
 
     #[test]

@@ -40,15 +40,18 @@ pub fn read_stored<T: Stored>(path: &Path) -> Result<T, Error> {
     let mut bytes = Vec::new();
     (&mut file).take(T::MAGIC.len() as u64).read_to_end(&mut bytes).map_err(at(path))?;
     if bytes == T::MAGIC {
-        if file.metadata().map_err(at(path))?.len() > MAX_FILE_BYTES as u64 {
-            return Err(Error::Format(
-                path.to_owned(),
-                FormatError::Malformed("it is over the limit of 1 GiB".to_owned()),
-            ));
-        }
+        check_size(path, MAX_FILE_BYTES as u64)?;
         file.read_to_end(&mut bytes).map_err(at(path))?;
     }
     T::from_bytes(&bytes).map_err(|cause| Error::Format(path.to_owned(), cause))
+}
+
+/// Refuses a file of more than `most` bytes, before it is read.
+pub(super) fn check_size(path: &Path, most: u64) -> Result<(), Error> {
+    if fs::metadata(path).map_err(at(path))?.len() > most {
+        return Err(Error::Format(path.to_owned(), FormatError::TooLarge(most)));
+    }
+    Ok(())
 }
 
 /// Adds to a log in one write, and waits until it is on the disk.

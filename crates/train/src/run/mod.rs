@@ -10,14 +10,14 @@ mod tensorboard;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use lasca_net::{Checkpoint, FormatError};
+use lasca_net::Checkpoint;
 
 pub use files::{read_stored, write_atomically};
 pub(crate) use inbox::Arrival;
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
-use crate::{Config, Generation, Metrics, Progress, metrics};
+use crate::{Config, Generation, Metrics, Progress};
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
@@ -29,6 +29,8 @@ const REJECTED: &str = "rejected";
 const STATE: &str = "state";
 const TENSORBOARD: &str = "tensorboard";
 const LOCK: &str = "trainer.lock";
+
+const MAX_CONFIG_BYTES: u64 = 16 << 20;
 
 /// A run directory, for reading. That is safe while another process trains it.
 #[derive(Clone, Debug)]
@@ -61,6 +63,7 @@ impl Run {
     /// The stored config. A key that is newer than the run takes its value from `defaults`.
     pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
         let path = self.root.join(CONFIG);
+        files::check_size(&path, MAX_CONFIG_BYTES)?;
         let text = fs::read_to_string(&path).map_err(at(&path))?;
         Ok(defaults.with_file(&path.to_string_lossy(), &text)?)
     }
@@ -80,7 +83,7 @@ impl Run {
     /// The file of a generation's candidate, or of the best if none is named.
     pub fn checkpoint(&self, generation: Option<Generation>) -> Result<PathBuf, Error> {
         let progress = self.progress()?;
-        match generation.unwrap_or(progress.best) {
+        match generation.unwrap_or(progress.best()) {
             wanted if wanted <= progress.generation && self.checkpoint_path(wanted).exists() => {
                 Ok(self.checkpoint_path(wanted))
             }
@@ -96,17 +99,7 @@ impl Run {
     pub fn metrics(&self) -> Result<Vec<Metrics>, Error> {
         let path = self.root.join(METRICS);
         let text = files::or_absent(fs::read_to_string(&path)).map_err(at(&path))?;
-        let parse = |(index, line): (usize, &str)| match serde_json::from_str::<Metrics>(line) {
-            Ok(metrics) if metrics.format > metrics::FORMAT => {
-                Err(FormatError::Newer(metrics.format))
-            }
-            parsed => parsed.map_err(|cause| {
-                FormatError::Malformed(format!(
-                    "line {}: {cause}; mend or delete that line",
-                    index + 1
-                ))
-            }),
-        };
+        let parse = |(index, line): (usize, &str)| Metrics::from_line(index + 1, line);
         // A line without its end is still being written, or was cut off by a crash.
         let lines = text
             .split_inclusive('\n')

@@ -96,7 +96,7 @@ impl Store {
     fn read_state(&self, generation: Generation) -> Result<Saved, Error> {
         let progress: Progress = read_stored(&self.run.progress_path(generation))?;
         let learner = read_stored(&self.run.learner_path(generation))?;
-        let best = self.run.read_checkpoint(progress.best)?.weights;
+        let best = self.run.read_checkpoint(progress.best())?.weights;
         Ok(Saved { progress, learner, best, damage: Vec::new() })
     }
 

@@ -50,7 +50,7 @@ impl Trainer {
             games: progress.games,
             steps: learner.steps(),
             window_games: self.window.games(),
-            best: progress.best,
+            best: progress.best(),
             training_loss: lesson.training,
             held_out_loss: lesson.held_out,
             gate: verdict,

@@ -28,8 +28,8 @@ impl Trainer {
     /// The learner goes on from its own weights whatever the verdict.
     pub(super) fn improve(&self, generation: Generation, stop: &Stop) -> Result<Improvement, Halt> {
         let (config, started) = (&self.config, Instant::now());
-        let (mut learner, progress) =
-            (self.learner.clone(), Progress { generation, ..self.progress.clone() });
+        let progress = Progress { generation, config: config.to_string(), ..self.progress.clone() };
+        let mut learner = self.learner.clone();
         let lesson = learn(&mut learner, &self.window, config, generation, stop)?;
         self.store.write_learner(generation, &learner.state()?)?;
         let candidate = checkpoint(config, &progress, learner.candidate()?);
@@ -43,7 +43,7 @@ impl Trainer {
         if next.progress.gate.is_due(generation) {
             self.gate(&candidate.weights, &mut next, stop)?;
         }
-        let is_unrated = next.progress.rated.is_none_or(|(rated, _)| rated != next.progress.best);
+        let is_unrated = next.progress.rated.is_none_or(|(rated, _)| rated != next.progress.best());
         if is_unrated && config.ladder.pairs > 0 && !next.progress.ladder_budget.is_overdrawn() {
             self.rate(&mut next, stop)?;
         }
@@ -57,7 +57,7 @@ impl Trainer {
         progress.gate.record(&self.config.gate, progress.generation, &verdict);
         progress.gate.budget.spend(effort.leaves);
         if verdict.promoted {
-            (next.best, progress.best) = (candidate, progress.generation);
+            next.best = candidate;
             progress.promoted.push(progress.generation);
         }
         (next.verdict, next.seconds.gate) = (Some(verdict), effort.time.as_secs_f64());
@@ -69,7 +69,7 @@ impl Trainer {
         let guess = progress.rated.map(|(_, rating)| rating);
         let (rating, effort) =
             ladder::rate(&self.config, progress.generation, network, guess, stop);
-        progress.rated = Some((progress.best, rating));
+        progress.rated = Some((progress.best(), rating));
         progress.ladder_budget.spend(effort.leaves);
         (next.rating, next.seconds.ladder) = (Some(rating), effort.time.as_secs_f64());
         // A match that was cut short has measured nothing.

@@ -55,16 +55,18 @@ impl Trainer {
         overrides: &Overrides,
         setup: Setup,
     ) -> Result<Self, Error> {
-        let (config, changes) = match Run::open(path) {
+        let config = match Run::open(path) {
             Ok(run) if run.progress().is_ok() || !setup.has_sources() => {
-                let stored = run.config(defaults)?;
-                let config = stored.with(overrides)?;
-                (config.clone(), stored.changes_on_resuming(&config)?)
+                run.config(defaults)?.with(overrides)?
             }
-            _ => (setup.new_config(defaults, overrides)?, Vec::new()),
+            _ => setup.new_config(defaults, overrides)?,
         };
         let store = Store::claim(path)?;
         let saved = store.saved()?;
+        let changes = match &saved {
+            Some(saved) => saved.progress.settings(defaults)?.changes_on_resuming(&config)?,
+            None => Vec::new(),
+        };
         store.prepare(&config)?;
         let is_new = saved.is_none();
         let Saved { progress, learner, best, mut damage } = match saved {
@@ -74,7 +76,7 @@ impl Trainer {
         let history = store.rewind(progress.generation)?;
         Ok(Self {
             learner: Learner::restore(&learner, &setup.device),
-            best: Oracle::new(progress.best, &best, &setup.device),
+            best: Oracle::new(progress.best(), &best, &setup.device),
             window: refill_window(&store.run, &config, &progress, &mut damage)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             is_new,
@@ -102,7 +104,7 @@ impl Trainer {
         self.is_new
     }
 
-    /// The settings that resuming has changed, until the next generation logs them.
+    /// The settings that differ from the last generation's, until the next one logs them.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -120,7 +122,12 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> 
     let mut damage = Vec::new();
     let games =
         store.import_shards(setup.games_from.as_ref(), config.window.max_games, &mut damage)?;
-    let progress = Progress { games, sources: setup.sources(), ..Progress::default() };
+    let progress = Progress {
+        games,
+        sources: setup.sources(),
+        config: config.to_string(),
+        ..Progress::default()
+    };
     let learner = Learner::new(&weights, &setup.device).state()?;
     store.write_checkpoint(&checkpoint(config, &progress, weights.clone()))?;
     store.write_learner(progress.generation, &learner)?;
@@ -159,14 +166,9 @@ fn refill_window(
 fn checkpoint(config: &Config, progress: &Progress, weights: Weights) -> Checkpoint {
     let previous =
         progress.generation.0.checked_sub(1).map(|parent| format!("generation {parent}"));
-    let origin = Origin {
-        program: env!("CARGO_PKG_VERSION").to_owned(),
-        config: config.to_string(),
-        seed: config.seed,
-        generation: progress.generation.0,
-        games: progress.games,
-        parent: previous.or_else(|| progress.sources.init.clone()),
-        sources: progress.sources.clone(),
-    };
+    let mut origin = Origin::new(config.seed, progress.config.clone());
+    (origin.generation, origin.games) = (progress.generation.0, progress.games);
+    origin.parent = previous.or_else(|| progress.sources.init.clone());
+    origin.sources = progress.sources.clone();
     Checkpoint { rules: config.rules(), origin, weights }
 }

@@ -19,10 +19,10 @@ pub struct Setup {
 
 impl Setup {
     pub(super) fn sources(&self) -> Sources {
-        Sources {
-            init: self.init.as_ref().map(|(name, _)| name.clone()),
-            games_from: self.games_from.as_ref().map(|run| run.path().display().to_string()),
-        }
+        let mut sources = Sources::default();
+        sources.init = self.init.as_ref().map(|(name, _)| name.clone());
+        sources.games_from = self.games_from.as_ref().map(|run| run.path().display().to_string());
+        sources
     }
 
     pub(super) fn has_sources(&self) -> bool {
