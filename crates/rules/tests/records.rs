@@ -31,6 +31,7 @@ fn untidy_records_read_like_tidy_ones() {
     for text in [
         "\u{feff}C3-D4\r\nE5XC3\r\n\r\nB2XD4\r\n",
         "Berlin 1911-12, game 1 (unfinished\n\n(1) 9-13, 17-13-9. (2) 5-9-13.",
+        "[Format \"\0 1\"] c3-d4 e5xc3 b2xd4",
         "1911\nBerlin\n1. c3-d4 e5xc3 2. b2xd4",
         "The c3-d4 opening\n1.c3-d4 1...e5xc3 (1... c5-b4 {no)} (or so)) 2.b2xd4!? *",
         "1) c3 - d4; e5 x c3\t2) b2 : d4 !",

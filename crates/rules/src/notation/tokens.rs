@@ -76,6 +76,8 @@ impl<'a> Tokens<'a> {
                 '"' => break,
                 '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
                 '\n' => return Err(MALFORMED),
+                // As in writing, so that a tag means the same after it is saved.
+                letter if letter.is_control() => value.push(' '),
                 letter => value.push(letter),
             }
         }
