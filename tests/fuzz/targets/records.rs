@@ -1,0 +1,16 @@
+//! Any records that are read come back the same once they are written.
+
+#![no_main]
+
+use lasca_rules::{Record, Rules};
+
+fn tidy(text: &str) -> Result<String, String> {
+    let records = Record::read_all(text, Rules::default()).map_err(|cause| cause.to_string())?;
+    Ok(records.iter().map(Record::to_string).collect())
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(written) = tidy(text) {
+        assert_eq!(tidy(&written), Ok(written));
+    }
+});
