@@ -45,12 +45,9 @@ impl Scratch {
         names
     }
 
-    /// Starts a command, and waits for a line on its standard error that has some text in it.
+    /// See [`Running::start`].
     pub(crate) fn start(&self, arguments: &str, awaited: &str) -> Running {
-        let mut running = Running::spawn(self.command(arguments));
-        let mut lines = BufReader::new(running.0.stderr.take().unwrap()).lines();
-        assert!(lines.any(|line| line.unwrap().contains(awaited)), "it never said {awaited:?}");
-        running
+        Running::start(self.command(arguments), awaited)
     }
 
     pub(crate) fn command(&self, arguments: &str) -> Command {
@@ -118,12 +115,25 @@ impl Running {
         Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
+    /// Starts a command, and waits for a line on its standard error that has some text in it.
+    pub(crate) fn start(command: Command, awaited: &str) -> Self {
+        let mut running = Self::spawn(command);
+        let mut lines = BufReader::new(running.0.stderr.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(awaited)), "it never said {awaited:?}");
+        running
+    }
+
     /// Sends a signal such as `TERM`, and checks that the command then ends well.
     #[cfg(unix)]
     pub(crate) fn stop(self, signal: &str) {
+        self.send(signal);
+        self.wait();
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn send(&self, signal: &str) {
         let kill = format!("kill -{signal} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.wait();
     }
 
     /// Checks that the command ends well.

@@ -108,6 +108,22 @@ fn a_signal_ends_training_cleanly_and_a_second_trainer_is_refused() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn under_nohup_training_outlives_its_terminal() {
+    let scratch = Scratch::new();
+    // With no worker yet, the trainer cannot have finished before the signal comes.
+    let arguments = format!("train --run run --workers-only --generations 1 {TINY}");
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.current_dir(scratch.path(".")).arg(crate::scratch::PROGRAM);
+    nohup.args(arguments.split_whitespace());
+    let trainer = Running::start(nohup, "new run");
+    trainer.send("HUP");
+    let _worker = scratch.start("worker --run run", "joined");
+    trainer.wait();
+    assert_eq!(scratch.logged_generations("run"), [1]);
+}
+
 #[test]
 fn retention_keeps_the_promoted_the_newest_and_the_window() {
     let scratch = Scratch::new();

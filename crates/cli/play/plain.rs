@@ -15,7 +15,7 @@ use crate::{signals, text_file};
 const PAUSE: Duration = Duration::from_millis(2);
 
 pub(super) fn run(session: &mut Session) -> Result<()> {
-    let interrupted = signals::catch()?;
+    let interrupted = signals::catch_with_hang_up()?;
     // Reading is on a thread of its own, so that a signal is seen while waiting for a line.
     let (sender, typed) = mpsc::sync_channel(0);
     thread::spawn(move || {

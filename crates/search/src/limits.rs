@@ -19,6 +19,13 @@ impl Stop {
     }
 }
 
+impl From<Arc<AtomicBool>> for Stop {
+    /// Takes a flag that something else sets, such as a signal handler.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 /// When a search ends: at the first limit that it meets. The default has none.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -26,7 +26,7 @@ use state::Screen;
 const FRAME: Duration = Duration::from_millis(30);
 
 pub(super) fn run(session: &mut Session) -> Result<()> {
-    let interrupted = signals::catch()?;
+    let interrupted = signals::catch_with_hang_up()?;
     let _restore = Restore;
     // Its destructor would panic if the terminal had gone; `Restore` does that work instead.
     let mut terminal = ManuallyDrop::new(ratatui::try_init()?);
