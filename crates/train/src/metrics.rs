@@ -46,19 +46,23 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// Reads the line with this number. The version comes first, as a newer line may have other keys.
+    /// Reads the line with this number. A newer line is refused as such, even if it has other keys.
     pub(crate) fn from_line(number: usize, line: &str) -> Result<Self, FormatError> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,
         }
-        let malformed = |cause: serde_json::Error| {
-            FormatError::Malformed(format!("line {number}: {cause}; mend or delete that line"))
+        let parsed = serde_json::from_str::<Self>(line);
+        let format = match &parsed {
+            Ok(metrics) => metrics.format,
+            Err(_) => serde_json::from_str(line).map_or(FORMAT, |found: Versioned| found.format),
         };
-        match serde_json::from_str::<Versioned>(line).map_err(malformed)?.format {
-            newer if newer > FORMAT => Err(FormatError::Newer(newer)),
-            _ => serde_json::from_str(line).map_err(malformed),
+        if format > FORMAT {
+            return Err(FormatError::Newer(format));
         }
+        parsed.map_err(|cause| {
+            FormatError::Malformed(format!("line {number}: {cause}; mend or delete that line"))
+        })
     }
 }
 

@@ -40,15 +40,16 @@ pub fn read_stored<T: Stored>(path: &Path) -> Result<T, Error> {
     let mut bytes = Vec::new();
     (&mut file).take(T::MAGIC.len() as u64).read_to_end(&mut bytes).map_err(at(path))?;
     if bytes == T::MAGIC {
-        check_size(path, MAX_FILE_BYTES as u64)?;
+        check_size(&file, path, MAX_FILE_BYTES as u64)?;
         file.read_to_end(&mut bytes).map_err(at(path))?;
     }
     T::from_bytes(&bytes).map_err(|cause| Error::Format(path.to_owned(), cause))
 }
 
-/// Refuses a file of more than `most` bytes, before it is read.
-pub(super) fn check_size(path: &Path, most: u64) -> Result<(), Error> {
-    if fs::metadata(path).map_err(at(path))?.len() > most {
+/// Refuses a file of more than `most` bytes, before it is read. It asks the open file, because a
+/// trainer may have pruned the path since.
+pub(super) fn check_size(file: &File, path: &Path, most: u64) -> Result<(), Error> {
+    if file.metadata().map_err(at(path))?.len() > most {
         return Err(Error::Format(path.to_owned(), FormatError::TooLarge(most)));
     }
     Ok(())

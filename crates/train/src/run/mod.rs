@@ -7,8 +7,8 @@ mod shards;
 mod store;
 mod tensorboard;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use lasca_net::Checkpoint;
 
@@ -63,8 +63,9 @@ impl Run {
     /// The stored config. A key that is newer than the run takes its value from `defaults`.
     pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
         let path = self.root.join(CONFIG);
-        files::check_size(&path, MAX_CONFIG_BYTES)?;
-        let text = fs::read_to_string(&path).map_err(at(&path))?;
+        let file = fs::File::open(&path).map_err(at(&path))?;
+        files::check_size(&file, &path, MAX_CONFIG_BYTES)?;
+        let text = io::read_to_string(file).map_err(at(&path))?;
         Ok(defaults.with_file(&path.to_string_lossy(), &text)?)
     }
 
