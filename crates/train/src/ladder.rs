@@ -31,14 +31,14 @@ pub struct Rung {
 }
 
 /// The ladder, weakest first. The ratings define its scale; `docs/benchmarking.md` has the
-/// tournament that measures them.
+/// tournament that measures them, which must be played again whenever alpha-beta changes.
 pub const RUNGS: [Rung; 6] = [
     Rung { nodes: None, elo: 0.0 },
     Rung { nodes: Some(1), elo: 900.0 },
-    Rung { nodes: Some(128), elo: 1225.0 },
-    Rung { nodes: Some(512), elo: 1540.0 },
-    Rung { nodes: Some(2048), elo: 1820.0 },
-    Rung { nodes: Some(8192), elo: 2045.0 },
+    Rung { nodes: Some(128), elo: 1260.0 },
+    Rung { nodes: Some(512), elo: 1575.0 },
+    Rung { nodes: Some(2048), elo: 1875.0 },
+    Rung { nodes: Some(8192), elo: 2110.0 },
 ];
 
 impl Rung {

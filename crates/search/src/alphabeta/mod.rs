@@ -1,8 +1,10 @@
 //! Iterative deepening alpha-beta.
 
+mod estimator;
 mod history;
 mod node;
 mod ordering;
+mod pruning;
 mod root;
 mod table;
 

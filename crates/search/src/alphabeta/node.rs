@@ -4,39 +4,30 @@ use std::time::Instant;
 
 use lasca_rules::{Move, Outcome, Position, Rules};
 
+use super::estimator::Estimator;
 use super::history::MoveKind;
 use super::ordering::MoveStack;
+use super::pruning::{deserved_depth, is_safe_lead, reduction, settles};
 use super::table::{Bound, Entry, Table};
 use crate::{Limits, Score, Scorer, draw_horizon};
 
 /// Captures can recur without end, so a line this long counts as even.
 const MAX_PLY: usize = 200;
-const CACHE_SLOTS: usize = 1 << 15;
-
-/// Up to this depth, an estimate far enough above beta is trusted without a search.
-const FUTILITY_DEPTH: i32 = 4;
-const FUTILITY_MARGIN: i32 = 50;
-const FUTILITY_MARGIN_PER_PLY: i32 = 30;
-/// From this depth, so is a much shallower search that beats beta by the margin (ProbCut).
-const PROBCUT_DEPTH: i32 = 4;
-const PROBCUT_MARGIN: i32 = 60;
 
 /// What one thread keeps from search to search.
 #[derive(Debug)]
 pub(super) struct Memory<S> {
-    scorer: S,
+    estimator: Estimator<S>,
     moves: MoveStack,
-    /// Recent estimates: the high 48 bits of the key, then the score.
-    cache: Vec<u64>,
 }
 
-impl<S> Memory<S> {
+impl<S: Scorer> Memory<S> {
     pub(super) fn new(scorer: S) -> Self {
-        Self { scorer, moves: MoveStack::new(), cache: vec![0; CACHE_SLOTS] }
+        Self { estimator: Estimator::new(scorer), moves: MoveStack::new() }
     }
 
-    /// The cache can stay, because it changes no result.
     pub(super) fn forget(&mut self) {
+        self.estimator.forget();
         self.moves = MoveStack::new();
     }
 }
@@ -124,7 +115,7 @@ impl<'a, S: Scorer> Search<'a, S> {
         }
         let key = self.key(position);
         if depth <= 0 && is_quiet {
-            return self.estimate(position, key);
+            return self.memory.estimator.estimate(position, key);
         }
         self.choose(&Choice { position, key, ply, is_quiet }, depth.max(0), alpha, beta)
     }
@@ -132,37 +123,27 @@ impl<'a, S: Scorer> Search<'a, S> {
     /// Settles a choice from the table or by pruning if it can, and otherwise tries the moves.
     fn choose(&mut self, choice: &Choice<'_>, depth: i32, alpha: Score, beta: Score) -> Score {
         // At the tips, the table would cost more in cache misses than it saves.
-        let known = if depth > 0 { self.table.get(choice.key) } else { None };
-        let mut hint = known.and_then(|entry| entry.best);
-        if alpha + 1 < beta {
-            return self.try_moves(choice, depth, alpha, beta, hint);
+        if depth == 0 {
+            return self.try_moves(choice, depth, alpha, beta, None);
         }
-        if let Some(entry) = known.filter(|entry| i32::from(entry.depth) >= depth) {
-            let score = entry.score.sooner_by(-i32::from(choice.ply.height));
-            if entry.bound != if score >= beta { Bound::Upper } else { Bound::Lower } {
+        let Choice { position, key, ply, is_quiet } = *choice;
+        let may_prune = alpha + 1 == beta;
+        self.table.prefetch(key);
+        let estimate = (may_prune && is_quiet && !beta.is_forced())
+            .then(|| self.memory.estimator.estimate(position, key));
+        let known = self.table.get(key);
+        if may_prune && let Some(entry) = known {
+            let score = entry.score.sooner_by(-i32::from(ply.height));
+            if settles(entry, score, depth, beta) {
                 return score;
             }
         }
-        if choice.is_quiet && depth <= FUTILITY_DEPTH && !beta.is_forced() {
-            let estimate = self.estimate(choice.position, choice.key);
-            if estimate - FUTILITY_MARGIN - FUTILITY_MARGIN_PER_PLY * depth >= beta {
-                return estimate;
-            }
-        }
-        if depth >= PROBCUT_DEPTH && !beta.is_forced() {
-            let raised = beta + PROBCUT_MARGIN;
-            let score = self.choose(
-                choice,
-                (depth - PROBCUT_DEPTH).clamp(1, depth / 2),
-                raised - 1,
-                raised,
-            );
-            if score >= raised {
-                return score;
-            }
-            hint = hint.or_else(|| self.table.get(choice.key)?.best);
-        }
-        self.try_moves(choice, depth, alpha, beta, hint)
+        let depth = match estimate {
+            Some(estimate) if is_safe_lead(estimate.0 - beta.0, depth) => return estimate,
+            Some(estimate) => deserved_depth(depth, estimate.0 - beta.0, known.is_none()),
+            None => depth,
+        };
+        self.try_moves(choice, depth, alpha, beta, known.and_then(|entry| entry.best))
     }
 
     fn try_moves(
@@ -206,6 +187,9 @@ impl<'a, S: Scorer> Search<'a, S> {
                 Some(_) if best >= beta => Bound::Lower,
                 Some(_) => Bound::Exact,
             };
+            if is_quiet {
+                self.memory.estimator.correct(position, key, best, bound, depth);
+            }
             let (score, best) = (
                 best.sooner_by(ply.height.into()),
                 best_index.and_then(|index| index.try_into().ok()).or(hint),
@@ -243,15 +227,6 @@ impl<'a, S: Scorer> Search<'a, S> {
     }
 
     #[inline]
-    fn estimate(&mut self, position: &Position, key: u64) -> Score {
-        let slot = &mut self.memory.cache[key as usize % CACHE_SLOTS];
-        if *slot >> 16 != key >> 16 {
-            *slot = key >> 16 << 16 | u64::from(self.memory.scorer.score(position).0 as u16);
-        }
-        Score((*slot as i16).into())
-    }
-
-    #[inline]
     fn count_node(&mut self) {
         self.nodes += 1;
         if self.nodes >= self.next_check && self.may_abort {
@@ -267,13 +242,4 @@ fn only_move(position: &Position, rules: Rules) -> Option<Move> {
     let (mut last, mut count) = (None, 0);
     position.for_each_move(rules.variant, |legal| (last, count) = (Some(legal), count + 1));
     last.filter(|_| count == 1)
-}
-
-/// The plies taken off a move that comes after `tried` others: about `(1 + ln d × ln n) / 2`.
-#[inline]
-pub(super) fn reduction(depth: i32, tried: usize, is_principal: bool) -> i32 {
-    const LN_HUNDREDTHS: [i32; 16] =
-        [0, 0, 69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271];
-    let product = LN_HUNDREDTHS[depth.min(15) as usize] * LN_HUNDREDTHS[(tried + 1).min(15)];
-    ((product + 10_000 * i32::from(!is_principal)) / 20_000).min(depth - 1).max(0)
 }

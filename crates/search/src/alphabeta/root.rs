@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use lasca_rules::{Move, Position};
 
-use super::node::{Ply, Search, reduction};
+use super::node::{Ply, Search};
+use super::pruning::reduction;
 use crate::{Analysis, Line, Score, Scorer};
 
 const MAX_DEPTH: i32 = 100;
-const ASPIRATION_MARGIN: i32 = 25;
+const ASPIRATION_MARGIN: i32 = 15;
 /// The longest line that is read back from the table.
 const MAX_LINE: usize = 60;
 

@@ -47,6 +47,12 @@ impl Table {
         self.age = (self.age + 1) % 4;
     }
 
+    /// Starts to bring a key's slot into the processor's cache.
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        std::hint::black_box(self.slot(key).load(Relaxed));
+    }
+
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<Entry> {
         let word = self.slot(key).load(Relaxed);
