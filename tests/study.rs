@@ -134,3 +134,9 @@ fn solve_proves_what_it_can_and_says_unknown_otherwise() {
         );
     }
 }
+
+#[test]
+fn analysis_shows_a_win_that_begins_with_a_sacrifice() {
+    let command = "analyse --position 'c3W e3w c5b e7b w 0' --player builtin,nodes=300000";
+    assert_eq!(Scratch::new().json(command)["lines"][0]["plies"], 21);
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use lasca_rules::{Colour, Game, Position, Record};
-use lasca_search::{Engine, Limits, Line, Value};
+use lasca_search::{Engine, Limits, Line, Proving, Value};
 use serde_json::json;
 
 use crate::notation::{Naming, TEXT_WIDTH, diagram, ending};
@@ -69,11 +69,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let rules = record.as_ref().map_or(rules, |record| record.game.rules());
     let usual = Duration::from_millis(if record.is_some() { 100 } else { 2000 });
     let limits = contender.options.limits_or(&Limits::time(args.movetime.unwrap_or(usual)));
-    let mut engine =
+    let engine =
         contender.engine(rules, &limits).context("--player must be a network or alphabeta")?;
+    let mut engine = Proving::new(rules, engine);
     let naming = if args.numbers { Naming::Lasker } else { Naming::Algebraic };
     match record {
-        Some(record) => review(args, record, &mut *engine, &limits, naming),
+        Some(record) => review(args, record, &mut engine, &limits, naming),
         None => {
             let text = format!("[Position \"{}\"] {{}} {}", args.position, args.moves.join(" "));
             let played = Record::read_all(&text, rules)
@@ -86,7 +87,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
                 "--moves: cannot read {:?} as moves such as c3-d4 e5xc3",
                 args.moves.join(" ")
             );
-            best_lines(args, &played[0].game, &mut *engine, limits, naming)
+            best_lines(args, &played[0].game, &mut engine, limits, naming)
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules, Variant};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Score, Scorer, Seed,
-    Tactical, Tree, TreeEngine, TreeSettings, Value, solve,
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Proving, Score, Scorer,
+    Seed, Tactical, Tree, TreeEngine, TreeSettings, Value, solve,
 };
 use rand::seq::IndexedRandom;
 
@@ -112,6 +112,41 @@ fn the_solver_finds_the_quickest_win_and_its_line_ends_the_game() {
         );
         let end = solution.line.iter().fold(position, |at, &played| at.after(played));
         assert_eq!(Rules::default().outcome(&end), Some(Outcome::Win(winner)));
+    }
+}
+
+#[test]
+fn a_proof_leads_an_analysis_that_could_not_have_found_it() {
+    let rules = Rules::default();
+    let endings = decided_positions().into_iter().filter(|(at, ..)| at.occupied().len() <= 8);
+    let mut limits = Limits::nodes(1);
+    limits.lines = 3;
+    let search = || AlphaBeta::new(rules, Classical, AlphaBetaSettings::for_limits(&limits));
+    let mut gained = 0;
+    for (position, winner, plies) in endings {
+        let alone = search().think(&position, &limits, &mut |_| {}).lines;
+        let lines =
+            Proving::new(rules, Box::new(search())).think(&position, &limits, &mut |_| {}).lines;
+        assert_eq!(lines.len(), alone.len());
+        assert!(lines.is_sorted_by(|a, b| a.score >= b.score && a.moves[0] != b.moves[0]));
+        if lines[0].score != alone[0].score {
+            assert_eq!(lines[0].score.plies_to_end(), Some(plies), "{position}");
+            assert_eq!(lines[0].score > Score::DRAW, winner == position.mover(), "{position}");
+            gained += 1;
+        }
+    }
+    assert!(gained > 10, "{gained}");
+}
+
+#[test]
+fn threads_that_divide_a_search_prove_what_one_does() {
+    let mut settings = AlphaBetaSettings::default();
+    settings.threads = 3;
+    let mut engine = AlphaBeta::new(Rules::default(), Classical, settings);
+    for (position, winner, _) in decided_positions() {
+        let score = engine.think(&position, &Limits::nodes(200_000), &mut |_| {}).lines[0].score;
+        assert!(score.plies_to_end().is_some(), "{position}");
+        assert_eq!(score > Score::DRAW, winner == position.mover(), "{position}");
     }
 }
 

@@ -7,9 +7,10 @@ use crate::{Score, Scorer};
 
 const CACHE_SLOTS: usize = 1 << 15;
 const LAYOUT_BITS: u32 = 14;
-/// The most that the errors of one layout add up to, and the correction that they then give.
+/// Correction history: an entry saturates at `ERROR_LIMIT`, which shifts the evaluation by
+/// `LARGEST_CORRECTION`.
 const ERROR_LIMIT: i32 = 1024;
-const LARGEST_CORRECTION: i32 = 80;
+const LARGEST_CORRECTION: i32 = 112;
 
 #[derive(Debug)]
 pub(super) struct Estimator<S> {
@@ -82,7 +83,7 @@ mod tests {
             (0..100).for_each(|_| estimator.correct(&start, start.key(), found, bound, 5));
             estimator.estimate(&start, start.key()).0 - plain.0
         };
-        assert!((70..=LARGEST_CORRECTION).contains(&shift(plain + 900, Bound::Lower)));
+        assert!((100..=LARGEST_CORRECTION).contains(&shift(plain + 900, Bound::Lower)));
         assert!((-31..=-29).contains(&shift(plain - 30, Bound::Exact)));
         assert_eq!(shift(plain + 900, Bound::Upper), 0);
         assert_eq!(shift(Score::loss_in(3), Bound::Exact), 0);

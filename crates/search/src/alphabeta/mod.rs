@@ -6,14 +6,16 @@ mod node;
 mod ordering;
 mod pruning;
 mod root;
+mod sharing;
 mod table;
 
-use std::{thread, time::Instant};
+use std::{panic, thread, time::Instant};
 
 use lasca_rules::{Position, Rules};
 
 use crate::{Analysis, Engine, Limits, Scorer};
 use node::{Memory, Search};
+use sharing::Claims;
 use table::Table;
 
 /// The resources of an [`AlphaBeta`] engine.
@@ -22,7 +24,7 @@ use table::Table;
 pub struct AlphaBetaSettings {
     /// The size of the transposition table.
     pub table_bytes: usize,
-    /// Threads that search the same position and share the table. More than one makes the result
+    /// Threads that divide the search and share the table. More than one makes the result
     /// vary from run to run.
     pub threads: usize,
 }
@@ -53,6 +55,7 @@ impl AlphaBetaSettings {
 pub struct AlphaBeta<S> {
     rules: Rules,
     table: Table,
+    claims: Claims,
     /// One for each thread.
     memories: Vec<Memory<S>>,
 }
@@ -63,6 +66,7 @@ impl<S: Scorer + Clone> AlphaBeta<S> {
         Self {
             rules,
             table: Table::new(settings.table_bytes),
+            claims: Claims::new(settings.threads),
             memories: (0..settings.threads.max(1)).map(|_| Memory::new(scorer.clone())).collect(),
         }
     }
@@ -77,30 +81,27 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
     ) -> Analysis {
         let started = Instant::now();
         self.table.grow_older();
-        let (rules, table) = (self.rules, &self.table);
+        let (rules, table, claims) = (self.rules, &self.table, &self.claims);
         let (main, helpers) =
             self.memories.split_first_mut().expect("there is at least one thread");
-        let until_told = &Limits::default();
+        let (until_told, lines) = (&Limits::default(), limits.lines.max(1));
         thread::scope(|scope| {
             let help = |memory| {
                 scope.spawn(move || {
-                    Search::new(rules, table, memory, until_told, started).deepen(
+                    Search::new(rules, table, claims, memory, until_told, started).deepen(
                         position,
-                        1,
+                        lines,
                         &mut |_| {},
                     )
                 })
             };
             let helpers: Vec<_> = helpers.iter_mut().map(help).collect();
-            let mut analysis = Search::new(rules, table, main, limits, started).deepen(
-                position,
-                limits.lines.max(1),
-                progress,
-            );
+            let mut analysis = Search::new(rules, table, claims, main, limits, started)
+                .deepen(position, lines, progress);
             until_told.stop.request();
             analysis.nodes += helpers
                 .into_iter()
-                .flat_map(|helper| helper.join())
+                .map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
                 .map(|helped| helped.nodes)
                 .sum::<u64>();
             analysis

@@ -7,7 +7,8 @@ use lasca_rules::{Move, Outcome, Position, Rules};
 use super::estimator::Estimator;
 use super::history::MoveKind;
 use super::ordering::MoveStack;
-use super::pruning::{deserved_depth, is_safe_lead, reduction, settles};
+use super::pruning::{deserved_depth, is_safe_lead, reduction, risks_zugzwang, settles};
+use super::sharing::{Claims, Turns};
 use super::table::{Bound, Entry, Table};
 use crate::{Limits, Score, Scorer, draw_horizon};
 
@@ -60,6 +61,7 @@ struct Choice<'a> {
 pub(super) struct Search<'a, S> {
     pub rules: Rules,
     pub table: &'a Table,
+    claims: &'a Claims,
     memory: &'a mut Memory<S>,
     pub limits: &'a Limits,
     pub started: Instant,
@@ -74,6 +76,7 @@ impl<'a, S: Scorer> Search<'a, S> {
     pub(super) fn new(
         rules: Rules,
         table: &'a Table,
+        claims: &'a Claims,
         memory: &'a mut Memory<S>,
         limits: &'a Limits,
         started: Instant,
@@ -81,6 +84,7 @@ impl<'a, S: Scorer> Search<'a, S> {
         Self {
             rules,
             table,
+            claims,
             memory,
             limits,
             started,
@@ -129,7 +133,7 @@ impl<'a, S: Scorer> Search<'a, S> {
         let Choice { position, key, ply, is_quiet } = *choice;
         let may_prune = alpha + 1 == beta;
         self.table.prefetch(key);
-        let estimate = (may_prune && is_quiet && !beta.is_forced())
+        let estimate = (may_prune && is_quiet && !beta.is_forced() && !risks_zugzwang(position))
             .then(|| self.memory.estimator.estimate(position, key));
         let known = self.table.get(key);
         if may_prune && let Some(entry) = known {
@@ -160,8 +164,14 @@ impl<'a, S: Scorer> Search<'a, S> {
         let next_depth = depth - i32::from(is_quiet && moves.len() > 1);
         let (mut best, mut best_index) = (-Score::INFINITE, None);
         self.memory.moves.rank(moves, position, ply.previous, hint);
-        for tried in 0..moves.len() {
+        let (claims, mut turns) = (self.claims, Turns::new(moves.len()));
+        let is_shared = claims.apply_at(depth);
+        while let Some(tried) = turns.next() {
             let index = self.memory.moves.pick(moves, tried);
+            let claim = (is_shared && tried > 0).then(|| claims.claim(key, index));
+            if matches!(claim, Some(None)) && turns.defer(tried) {
+                continue;
+            }
             let (played, mut next) = (self.memory.moves.get(moves, index), *position);
             next.play(played);
             let next_ply = ply.after(position, played);

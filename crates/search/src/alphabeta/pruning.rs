@@ -1,15 +1,24 @@
 //! How much less to search where more is unlikely to matter. Leads are in the units of a score.
+//! The margins were tuned by games, with SPSA.
+
+use lasca_rules::Position;
 
 use super::table::{Bound, Entry};
 use crate::Score;
 
-/// What is known of a position spares a search of up to this many further plies, and no more.
+/// Deepest remaining depth at which a node may be pruned.
 const MOST_PLIES_SPARED: i32 = 4;
+
+/// Whether the mover has so few columns that it may be in zugzwang, which an estimate cannot see.
+#[inline]
+pub(super) fn risks_zugzwang(position: &Position) -> bool {
+    position.owned_by(position.mover()).len() <= 2
+}
 
 /// Whether an estimate beats beta by more than `depth` plies are likely to undo (reverse futility).
 #[inline]
 pub(super) fn is_safe_lead(lead: i32, depth: i32) -> bool {
-    depth <= MOST_PLIES_SPARED && lead >= 50 + 30 * depth
+    depth <= MOST_PLIES_SPARED && lead >= 53 + 42 * depth
 }
 
 /// Whether a stored `entry`, whose score here is `score`, can stand in for a search to `depth`
@@ -21,7 +30,7 @@ pub(super) fn settles(entry: Entry, score: Score, depth: i32, beta: Score) -> bo
         missing @ ..=MOST_PLIES_SPARED => {
             entry.bound != Bound::Upper
                 && !(score.is_forced() || beta.is_forced())
-                && score >= beta + 50 * (missing + 1)
+                && score >= beta + 28 * (missing + 1)
         }
         _ => false,
     }
@@ -31,17 +40,17 @@ pub(super) fn settles(entry: Entry, score: Score, depth: i32, beta: Score) -> bo
 /// shallower search thought it worth a visit.
 #[inline]
 pub(super) fn deserved_depth(depth: i32, lead: i32, is_new: bool) -> i32 {
-    let depth = (depth - ((lead + 17) / 70).clamp(0, 3)).max(1);
-    if is_new && depth >= 4 { depth - 2 } else { depth }
+    let depth = (depth - (lead / 49).clamp(0, 2)).max(1);
+    if is_new && depth >= 5 { depth - 2 } else { depth }
 }
 
-/// The plies taken off a move that comes after `tried` others: about `(1 + ln d × ln n) / 2`.
+/// The plies taken off a move that comes after `tried` others: about `0.32 + 0.45 ln d ln n`.
 #[inline]
 pub(super) fn reduction(depth: i32, tried: usize, is_principal: bool) -> i32 {
     const LN_HUNDREDTHS: [i32; 16] =
         [0, 0, 69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271];
     let product = LN_HUNDREDTHS[depth.min(15) as usize] * LN_HUNDREDTHS[(tried + 1).min(15)];
-    ((product + 10_000 * i32::from(!is_principal)) / 20_000).min(depth - 1).max(0)
+    ((product + 7300 * i32::from(!is_principal)) / 22_400).min(depth - 1).max(0)
 }
 
 #[cfg(test)]

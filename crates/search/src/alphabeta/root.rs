@@ -84,7 +84,7 @@ impl<S: Scorer> Search<'_, S> {
             if self.is_aborted && index < lines {
                 return;
             }
-            // A challenger has earned its place, even if there was no time to find out by how much.
+            // The move failed high, so rank it first even if time ran out before the re-search.
             ranked[index].1 = if self.is_aborted { guess } else { exact };
             ranked[..=index].sort_by_key(|&(_, score)| Reverse(score));
         }
