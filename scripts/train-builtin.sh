@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Trains the built-in network from random weights and puts it in place for the next build.
-# It takes about two hours on two cores, and resumes if it is interrupted.
+# Trains a network from random weights and puts it in place as the built-in one for the next build.
+# If it is interrupted, it resumes for the time given. Usage: scripts/train-builtin.sh [TIME]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 run=runs/builtin
-generation=663
 
 cargo build --release --locked
-target/release/lasca train --run "$run" --config long --seed 31 --generations "$generation"
-cp "$run/checkpoints/$(printf %06d "$generation").ckpt" crates/cli/player/builtin.ckpt
+target/release/lasca train --run "$run" --config long --seed 31 --for "${1:-6h}"
+cp "$(target/release/lasca status "$run" --json | jq --raw-output .best)" crates/cli/player/builtin.ckpt

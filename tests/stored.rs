@@ -73,3 +73,21 @@ fn stored_records_replay() {
         r#""plies":137,"position":"a1B c3WbbB f4WwwW a5Wbb g5WB d6w f6wb e7Wb g7Wbb b 42""#,
     );
 }
+
+#[test]
+fn a_sparse_run_resumes_under_the_long_preset_and_a_new_one_gets_patterns() {
+    let scratch = Scratch::new();
+    for (run, first, family) in
+        [("old", "--set network.family=sparse", "sparse"), ("new", "", "patterns")]
+    {
+        for flags in [first, ""] {
+            scratch.succeed(
+                &format!(
+                    "train --run {run} --config long --generations 0 --set ladder.pairs=0 {flags}"
+                ),
+                "",
+            );
+        }
+        assert_eq!(scratch.json(&format!("status {run}@0"))["family"], family);
+    }
+}

@@ -32,8 +32,11 @@ fn a_short_run_learns_to_beat_random() {
 
 #[test]
 fn a_resumed_run_is_the_same_to_the_byte_on_any_number_of_threads() {
-    for flags in ["--set retention.generations=1", &format!("{TOWER} --set selfplay.simulations=3")]
-    {
+    for flags in [
+        "--set retention.generations=1 --set learner.batch=600",
+        "--set network.family=patterns --set learner.batch=600",
+        &format!("{TOWER} --set selfplay.simulations=3"),
+    ] {
         let scratch = Scratch::new();
         scratch.train("whole", 6, &format!("--threads 1 {flags}"));
         scratch.train("parts", 2, &format!("--threads 3 {flags}"));

@@ -7,9 +7,10 @@ use lasca_train::{Config, Overrides};
 
 use crate::text_file;
 
-const PRESETS: [(&str, &str); 4] = [
+const PRESETS: [(&str, &str); 5] = [
     ("default", include_str!("../../configs/default.toml")),
     ("long", include_str!("../../configs/long.toml")),
+    ("many-cores", include_str!("../../configs/many-cores.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
     ("smoke", include_str!("../../configs/smoke.toml")),
 ];
@@ -18,10 +19,26 @@ pub(crate) fn defaults() -> Config {
     Config::from_toml("the default preset", PRESETS[0].1).expect("the default preset is valid")
 }
 
+/// Where a run's network comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Start {
+    Random,
+    Given,
+    Resumed,
+}
+
 /// Adds the settings of a preset, or else of a file.
-pub(crate) fn add(overrides: &mut Overrides, name: &str) -> Result<()> {
+pub(crate) fn add(overrides: &mut Overrides, name: &str, start: Start) -> Result<()> {
     if let Some((_, text)) = PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) {
-        return Ok(overrides.add_file(name, text)?);
+        // A network that exists keeps its family, though a given one may gain a pattern table. So
+        // the command that began a run still resumes it after its preset's family has changed.
+        let yielding: &[&str] = match start {
+            Start::Random => &[],
+            Start::Given => &["family = \"sparse\""],
+            Start::Resumed => &["family = \"sparse\"", "family = \"patterns\""],
+        };
+        let text = yielding.iter().fold(text.to_string(), |text, line| text.replace(line, ""));
+        return Ok(overrides.add_file(name, &text)?);
     }
     let (path, names) = (Path::new(name), PRESETS.map(|(name, _)| name).join(", "));
     ensure!(path.exists(), "--config {name}: no such file, and the presets are {names}");
@@ -36,7 +53,7 @@ mod tests {
     fn every_preset_is_valid_and_only_the_default_changes_nothing() {
         for (name, _) in PRESETS {
             let mut overrides = Overrides::default();
-            add(&mut overrides, name).unwrap();
+            add(&mut overrides, name, Start::Random).unwrap();
             assert_eq!(defaults().with(&overrides).unwrap() == defaults(), name == "default");
         }
     }

@@ -49,6 +49,8 @@ struct Speeds {
     alphabeta_nodes_per_second: f64,
     mcts_leaves_per_second: f64,
     learner_positions_per_second: f64,
+    learner_positions_per_second_two_threads: f64,
+    learner_scaling: f64,
     selfplay_games_per_second: f64,
     selfplay_games_per_second_two_threads: f64,
     selfplay_scaling: f64,
@@ -78,7 +80,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ratio("inference_speedup", speeds.inference_speedup),
         rate("alpha-beta", speeds.alphabeta_nodes_per_second, "nodes/s"),
         rate("tree search", speeds.mcts_leaves_per_second, "leaves/s"),
-        rate("learner", speeds.learner_positions_per_second, "positions/s"),
+        rate("learner, one thread", speeds.learner_positions_per_second, "positions/s"),
+        rate(
+            "learner, two threads",
+            speeds.learner_positions_per_second_two_threads,
+            "positions/s",
+        ),
+        ratio("learner_scaling", speeds.learner_scaling),
         rate("self-play, one thread", speeds.selfplay_games_per_second, "games/s"),
         rate("self-play, two threads", speeds.selfplay_games_per_second_two_threads, "games/s"),
         ratio("selfplay_scaling", speeds.selfplay_scaling),
@@ -107,9 +115,8 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             engine.think(&positions[round % POSITIONS].0, &Limits::nodes(20_000), &mut |_| {}).nodes
         })
     };
-    let (mut learner, full) =
-        (Learner::new(weights, &Device::default()), batches(rules, &positions, LEARNER_BATCH));
-    let [one, two] = selfplay_rates(config, weights, 4 * time)?;
+    let learner = learner_rates(weights, &batches(rules, &positions, Learner::PART), 2 * time)?;
+    let [one, two] = on_one_thread_and_two(4 * time, |games| rehearse(config, weights, games))?;
     Ok(Speeds {
         kernel: Kernel::detect().name(),
         perft_sequences_per_second: per_second(time, |_| {
@@ -128,10 +135,9 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             inference,
             TreeSettings::default(),
         ))),
-        learner_positions_per_second: per_second(time, |round| {
-            learner.step(&full[round % full.len()], StepSettings::default());
-            LEARNER_BATCH as u64
-        }),
+        learner_positions_per_second: learner[0],
+        learner_positions_per_second_two_threads: learner[1],
+        learner_scaling: learner[1] / learner[0],
         selfplay_games_per_second: one,
         selfplay_games_per_second_two_threads: two,
         selfplay_scaling: two / one,
@@ -148,24 +154,35 @@ fn per_second(time: Duration, mut work: impl FnMut(usize) -> u64) -> f64 {
     done as f64 / started.elapsed().as_secs_f64()
 }
 
-/// Games a second on one thread and on two. They play the same games and take turns, so that a
-/// change in the machine's speed touches both.
-fn selfplay_rates(config: &Config, weights: &Weights, time: Duration) -> Result<[f64; 2]> {
+/// Positions a second on one thread and on two.
+fn learner_rates(weights: &Weights, parts: &[Batch], time: Duration) -> Result<[f64; 2]> {
+    let mut learner = Learner::new(weights, &Device::default());
+    let steps = on_one_thread_and_two(time, |steps| {
+        for batch in parts.chunks(LEARNER_BATCH / Learner::PART).cycle().take(steps as usize) {
+            learner.step_in_parts(batch, StepSettings::default());
+        }
+    })?;
+    Ok(steps.map(|steps| steps * LEARNER_BATCH as f64))
+}
+
+/// Units of work a second on one thread and on two; `work` is told how many to do. The two take
+/// turns at the same work, so that a change in the machine's speed touches both.
+fn on_one_thread_and_two(time: Duration, mut work: impl FnMut(u64) + Send) -> Result<[f64; 2]> {
     let pools = [thread_pool(1)?, thread_pool(2)?];
-    let (mut spent, mut games, mut round) = ([Duration::ZERO; 2], 0, 8);
-    while games == 0 || spent[0] + spent[1] < time {
+    let (mut spent, mut done, mut round) = ([Duration::ZERO; 2], 0, 8);
+    while done == 0 || spent[0] + spent[1] < time {
         for (pool, spent) in pools.iter().zip(&mut spent) {
             let started = Instant::now();
-            pool.install(|| rehearse(config, weights, round));
+            pool.install(|| work(round));
             *spent += started.elapsed();
         }
-        games += round;
+        done += round;
         // A thread idles at the end of each round, so rounds grow as far as the time allows.
         if spent[0] + spent[1] < time / 4 {
             round *= 2;
         }
     }
-    Ok(spent.map(|spent| games as f64 / spent.as_secs_f64()))
+    Ok(spent.map(|spent| done as f64 / spent.as_secs_f64()))
 }
 
 /// Positions with a choice of moves, from random games.

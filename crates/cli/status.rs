@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use lasca_net::Checkpoint;
-use lasca_train::{Run, WorkerMetrics, read_stored};
+use lasca_train::{Run, Standing, WorkerMetrics, read_stored};
 use serde_json::{Value, json};
 
 use crate::output::{self, printable, say};
@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let lines: Vec<String> = workers.iter().flatten().map(describe_worker).collect();
     for (key, text) in as_text(facts).chain([("workers", lines.join("\n"))]) {
         for (index, line) in text.lines().filter(|line| !line.is_empty()).enumerate() {
-            say!("{:<17}{}", if index == 0 { key } else { "" }, printable(line))?;
+            say!("{:<21}{}", if index == 0 { key } else { "" }, printable(line))?;
         }
     }
     Ok(())
@@ -68,7 +68,8 @@ fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let run = Run::open(path)?;
     let (progress, rules) = (run.progress()?, run.config(&presets::defaults())?.rules());
     let history = run.metrics()?;
-    let rating = progress.rated.map(|(_, rating)| rating);
+    let Standing { best, rated, .. } = run.standing(&progress)?;
+    let rating = rated.map(|(_, rating)| rating);
     let facts = vec![
         ("run", json!(run.path().to_string_lossy())),
         ("rules", json!(rules.variant)),
@@ -77,9 +78,10 @@ fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("games", json!(progress.games)),
         ("seconds", json!(history.last().map_or(0, |last| last.seconds.round() as u64))),
         ("promotions", json!(progress.promoted.len())),
-        ("best_generation", json!(progress.best())),
-        ("best", json!(run.checkpoint(Some(progress.best()))?.to_string_lossy())),
-        ("rated_generation", json!(progress.rated.map(|(generation, _)| generation))),
+        ("best_generation", json!(best)),
+        ("selfplay_generation", json!(progress.best())),
+        ("best", json!(run.checkpoint(Some(best))?.to_string_lossy())),
+        ("rated_generation", json!(rated.map(|(generation, _)| generation))),
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),
         ("elo_low", json!(rating.map(|rating| rating.elo_low.round() as i64))),
         ("elo_high", json!(rating.map(|rating| rating.elo_high.round() as i64))),

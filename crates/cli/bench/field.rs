@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use lasca_train::{Generation, RUNGS, Run};
+use lasca_train::{Generation, RUNGS, Run, Rung, Standing, UPPER_RUNGS};
 
 use crate::player::Contender;
 
@@ -49,7 +49,7 @@ fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
         "one player alone must be a run directory, and {text} is not; name two for a match"
     );
     let run = Run::open(Path::new(text))?;
-    let (best, history) = (run.progress()?.best(), run.metrics()?);
+    let (Standing { best, rated, .. }, history) = (run.standing(&run.progress()?)?, run.metrics()?);
     let games = history
         .iter()
         .find(|metrics| metrics.generation == best)
@@ -65,5 +65,10 @@ fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
     let rung = |nodes: Option<u64>| {
         nodes.map_or("random".to_owned(), |nodes| format!("alphabeta,nodes={nodes}"))
     };
-    Ok(checkpoints.chain(RUNGS.map(|fixed| (rung(fixed.nodes), Some(fixed.elo)))).collect())
+    // The upper rungs are slow, so they take part only as far as the first that is above the run.
+    let ladder = [&RUNGS[..], UPPER_RUNGS].concat();
+    let is_passed = |fixed: &&Rung| rated.is_some_and(|(_, rating)| fixed.elo < rating.elo);
+    let needed = RUNGS.len().max(ladder.iter().filter(is_passed).count() + 1);
+    let rungs = ladder.iter().take(needed).map(|fixed| (rung(fixed.nodes), Some(fixed.elo)));
+    Ok(checkpoints.chain(rungs).collect())
 }

@@ -19,7 +19,7 @@ use crate::output::printable;
 use crate::ugi::{OutsideCommand, OutsideEngine};
 pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions, SearchKind};
 
-/// `scripts/train-builtin.sh` makes it.
+/// `scripts/train-builtin.sh` replaces it.
 const BUILTIN: &[u8] = include_bytes!("builtin.ckpt");
 
 /// What `--help` says about PLAYER.
@@ -108,7 +108,7 @@ impl Contender {
             (Brain::Trained(_, network), SearchKind::Mcts) => {
                 let inference = Inference::new(network.clone(), rules);
                 match network.shape().family() {
-                    Family::Sparse => Box::new(TreeEngine::new(
+                    Family::Sparse | Family::Patterns => Box::new(TreeEngine::new(
                         rules,
                         Tactical::new(rules, inference),
                         tree_settings,

@@ -1,9 +1,11 @@
-//! Which metrics are drawn, and how.
+//! Turning the metrics of runs into the series of each chart.
 
 use anyhow::Result;
+use lasca_arena::Rating;
 use lasca_train::Metrics;
 
 use super::chart::{self, GREY, Mark, Point, Series};
+use super::plans::{GATE, OTHERS, Plan, RATING, Reading};
 use super::{Group, History};
 use crate::seeds::Spread;
 
@@ -14,90 +16,27 @@ const MAX_DOTS: usize = 400;
 pub(super) struct Figure {
     pub title: &'static str,
     pub caption: &'static str,
+    pub healthy: &'static str,
     pub svg: Option<String>,
 }
 
-type Reading = fn(&Metrics) -> Option<f64>;
-
 pub(super) fn all(groups: &[Group<'_>]) -> Result<Vec<Figure>> {
-    use Mark::{Dashed, Dots, Dotted, Rings, Solid};
-    let each = |readings: &[(Mark, Reading)]| for_each_run(groups, readings);
-    let mut gates = each(&[(Dots, |m| gate_score(m, true)), (Rings, |m| gate_score(m, false))]);
+    let figure = |plan: &Plan, series: Vec<Series>| {
+        let Plan { title, caption, healthy, unit, .. } = *plan;
+        Ok(Figure { title, caption, healthy, svg: chart::draw(&series, unit)? })
+    };
+    let mut gates = for_each_run(groups, GATE.readings);
     let last_gate =
         gates.iter().flat_map(|series| &series.points).map(|point| point.0).reduce(f64::max);
     gates.extend(last_gate.map(|last| Series {
-        mark: Dashed,
+        mark: Mark::Dashed,
         colour: GREY,
         points: vec![(0.0, 50.0), (last, 50.0)],
     }));
-    let figures = [
-        (
-            "Rating",
-            "The best network on the fixed ladder, where random play is 0. The band is the 95% interval; for several seeds, the line is their mean and the band their range.",
-            "Elo",
-            groups.iter().flat_map(rating).collect(),
-        ),
-        (
-            "Gate verdicts",
-            "Each candidate's score against the best. Filled: promoted. Hollow: rejected.",
-            "% of points",
-            gates,
-        ),
-        (
-            "Value loss",
-            "Solid: training games. Dashed: held-out games. A widening gap means memorising.",
-            "nats",
-            each(&[
-                (Solid, |m| Some(m.training_loss?.value.into())),
-                (Dashed, |m| Some(m.held_out_loss?.value.into())),
-            ]),
-        ),
-        (
-            "Policy loss",
-            "Solid: training games. Dashed: held-out games.",
-            "nats",
-            each(&[
-                (Solid, |m| Some(m.training_loss?.policy.into())),
-                (Dashed, |m| Some(m.held_out_loss?.policy.into())),
-            ]),
-        ),
-        (
-            "Game length",
-            "The mean over self-play games.",
-            "plies",
-            each(&[(Solid, |m| Some(m.selfplay.mean_plies))]),
-        ),
-        (
-            "Results by colour",
-            "Solid: White wins. Dashed: Black wins. Dotted: draws.",
-            "% of games",
-            each(&[
-                (Solid, |m| percent(m, m.selfplay.white_wins)),
-                (Dashed, |m| percent(m, m.selfplay.black_wins)),
-                (Dotted, |m| percent(m, m.selfplay.draws)),
-            ]),
-        ),
-        (
-            "Throughput",
-            "Self-play games for each second of the run, with all other work included.",
-            "games/s",
-            each(&[(Solid, |m| Some(m.selfplay.games as f64 / m.stage_seconds.wall))]),
-        ),
-    ];
-    figures
-        .into_iter()
-        .map(|(title, caption, unit, series)| {
-            Ok(Figure { title, caption, svg: chart::draw(&series, unit)? })
-        })
-        .collect()
-}
-
-fn gate_score(metrics: &Metrics, promoted: bool) -> Option<f64> {
-    metrics.gate.filter(|verdict| verdict.promoted == promoted).map(|verdict| 100.0 * verdict.score)
-}
-
-fn percent(metrics: &Metrics, count: u64) -> Option<f64> {
-    Some(100.0 * count as f64 / metrics.selfplay.games as f64)
+    let strength =
+        [figure(&RATING, groups.iter().flat_map(rating).collect()), figure(&GATE, gates)];
+    let others = OTHERS.iter().map(|plan| figure(plan, for_each_run(groups, plan.readings)));
+    strength.into_iter().chain(others).collect()
 }
 
 fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, Reading)]) -> Vec<Series> {
@@ -119,7 +58,7 @@ fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, Reading)]) -> Vec<Serie
     all
 }
 
-fn points(run: &History, reading: Reading) -> Vec<Point> {
+fn points(run: &History, reading: impl Fn(&Metrics) -> Option<f64>) -> Vec<Point> {
     let point = |metrics: &Metrics| {
         Some((metrics.seconds / 60.0, reading(metrics).filter(|figure| figure.is_finite())?))
     };
@@ -139,11 +78,18 @@ fn rating(group: &Group<'_>) -> Vec<Series> {
     let band = |low: Vec<Point>, high: Vec<Point>| {
         series(Mark::Band, low.into_iter().chain(high.into_iter().rev()).collect())
     };
+    let ratings = |run: &History, part: fn(Rating) -> f64| {
+        let mut curve = averaged(&points(run, |metrics| metrics.rating.map(part)));
+        // The rating that ended the last sitting is the run's final word.
+        let closing = run.standing.and_then(|standing| standing.rated).zip(run.metrics.last());
+        curve.extend(closing.map(|((_, rating), last)| (last.seconds / 60.0, part(rating))));
+        curve
+    };
     let mut curves: Vec<Vec<Point>> =
-        group.runs.iter().map(|run| averaged(&points(run, |m| Some(m.rating?.elo)))).collect();
+        group.runs.iter().map(|run| ratings(run, |rating| rating.elo)).collect();
     if let [run] = group.runs[..] {
-        let low = averaged(&points(run, |m| Some(m.rating?.elo_low)));
-        let high = averaged(&points(run, |m| Some(m.rating?.elo_high)));
+        let (low, high) =
+            (ratings(run, |rating| rating.elo_low), ratings(run, |rating| rating.elo_high));
         return vec![band(low, high), series(Mark::Solid, curves.remove(0))];
     }
     let mut times: Vec<f64> = curves.iter().flatten().map(|point| point.0).collect();

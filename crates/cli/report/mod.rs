@@ -2,13 +2,14 @@
 
 mod chart;
 mod figures;
+mod plans;
 mod summary;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use askama::Template;
-use lasca_train::{Config, Metrics, Run, write_atomically};
+use lasca_train::{Config, Metrics, Run, Standing, write_atomically};
 
 use crate::output::{printable, say};
 use crate::{presets, seeds, text_file};
@@ -38,6 +39,8 @@ struct History {
     name: String,
     config: Config,
     metrics: Vec<Metrics>,
+    /// Absent until the run has saved generation 0.
+    standing: Option<Standing>,
 }
 
 /// Runs that differ only by seed, drawn in one colour.
@@ -81,7 +84,9 @@ pub(crate) fn refresh(run: &Path, is_live: bool) -> Result<PathBuf> {
 fn render(paths: &[PathBuf], is_live: bool) -> Result<String> {
     let read = |path: &PathBuf| {
         let run = Run::open(path)?;
+        let standing = run.progress().ok().map(|progress| run.standing(&progress)).transpose()?;
         Ok(History {
+            standing,
             name: path.to_string_lossy().into_owned(),
             config: run.config(&presets::defaults())?,
             metrics: run.metrics()?,

@@ -79,7 +79,7 @@ impl RunRow {
                 .iter()
                 .filter(|metrics| metrics.gate.is_some_and(|verdict| verdict.promoted))
                 .count(),
-            best: last.map_or(0, |last| last.best.0).to_string(),
+            best: run.standing.map_or(0, |standing| standing.best.0).to_string(),
             rating: last_rating(run).map_or("none yet".to_owned(), |rating| rating.to_string()),
             stages: stages.map(|(stage, seconds)| (stage, 100.0 * seconds / working)),
             openings: favourite_openings(&metrics[metrics.len() * 3 / 4..]),
@@ -106,7 +106,7 @@ impl GroupRow {
 }
 
 fn last_rating(run: &History) -> Option<lasca_arena::Rating> {
-    run.metrics.iter().rev().find_map(|metrics| metrics.rating)
+    run.standing?.rated.map(|(_, rating)| rating)
 }
 
 fn favourite_openings(recent: &[Metrics]) -> Vec<(String, u64)> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use lasca_train::{Metrics, Notice, Progress, Verdict};
+use lasca_train::{Conclusion, Metrics, Notice, Progress, Verdict};
 
 use super::Goal;
 use crate::output::{note, printable};
@@ -66,7 +66,20 @@ impl Display {
             Notice::WaitingForWorkers => "waiting for games from `lasca worker`".to_owned(),
             _ => return,
         };
-        self.bar.suspend(|| note!("{}", printable(&text)));
+        self.say(&text);
+    }
+
+    pub(super) fn say(&self, text: &str) {
+        self.bar.suspend(|| note!("{}", printable(text)));
+    }
+
+    pub(super) fn conclude(&self, Conclusion { generation, best, gate, rating, .. }: &Conclusion) {
+        if let Some(verdict) = gate {
+            self.say(&format!("closing gate: generation {generation} {}", describe(*verdict)));
+        }
+        if let Some(rating) = rating {
+            self.say(&format!("closing rating: generation {best} rated {rating}"));
+        }
     }
 
     pub(super) fn show(&self, metrics: &Metrics, progress: &Progress) {

@@ -1,9 +1,10 @@
 //! `lasca train`.
 
 mod display;
+mod goal;
+mod idle;
 
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -14,8 +15,11 @@ use lasca_train::{Generation, Overrides, Run, Setup, Trainer};
 use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, thread_pool};
 use crate::output::{note, printable, say, shell_word};
 use crate::player::Contender;
+use crate::presets::Start;
 use crate::{presets, report, signals};
 use display::Display;
+use goal::Goal;
+use idle::IdleWatch;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 const LEAST_TIME_BETWEEN_REPORTS: Duration = Duration::from_secs(15);
@@ -31,7 +35,7 @@ pub(crate) struct Args {
     /// The run directory
     #[arg(long, value_name = "DIR", default_value = "runs/default")]
     run: PathBuf,
-    /// A preset (default, long, gpu, smoke) or a TOML file of settings
+    /// A preset (default, long, many-cores, gpu, smoke) or a TOML file of settings
     #[arg(long, value_name = "NAME|FILE")]
     config: Option<String>,
     /// Change one setting, such as learner.batch=512
@@ -63,14 +67,6 @@ pub(crate) struct Args {
     rules: RulesArgs,
 }
 
-/// When training ends: at whichever comes first.
-#[derive(Clone, Copy, Debug)]
-struct Goal {
-    started: Instant,
-    time: Option<Duration>,
-    generation: Option<Generation>,
-}
-
 pub(crate) fn run(args: &Args) -> Result<()> {
     let (started, stop) = (Instant::now(), signals::catch()?);
     let (pool, overrides, setup) =
@@ -80,16 +76,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     announce(&trainer);
 
     let time = args.time.or(args.generations.is_none().then_some(DEFAULT_TIME));
-    if let Some(time) = time.filter(|_| args.workers_only) {
-        // With no worker left, a generation would never end.
-        let stop = stop.clone();
-        thread::spawn(move || {
-            thread::sleep(time);
-            stop.request();
-        });
-    }
     let goal = Goal { started, time, generation: args.generations.map(Generation) };
-    let trained = pool.install(|| pursue(goal, &mut trainer, &args.run, &stop));
+    let trained = pool.install(|| pursue(args, goal, &mut trainer, &stop));
     let report = refresh_report(&args.run, false);
     trained?;
 
@@ -98,7 +86,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "Saved at generation {}, after {} games. The best is generation {}.",
         progress.generation,
         progress.games,
-        progress.best()
+        trainer.run().standing(progress)?.best
     )?;
     if let Some(report) = report {
         say!("Its report:    {}", printable(&report.to_string_lossy()))?;
@@ -107,25 +95,30 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(say!("Benchmark it:  lasca bench {run}")?)
 }
 
-fn pursue(goal: Goal, trainer: &mut Trainer, path: &Path, stop: &Stop) -> Result<()> {
+fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Result<()> {
     let display = Display::new(goal, trainer.progress());
+    let stop = goal.training_stop(signal, args.workers_only);
+    // Waiting for workers or for a GPU is no fault.
+    let is_on_cores = !args.workers_only && trainer.is_on_cpu();
+    let mut idle = is_on_cores.then(|| IdleWatch::new(rayon::current_num_threads()));
     let (mut last_took, mut next_report) = (Duration::ZERO, Instant::now());
-    // A generation is begun only if it should end in time.
-    while goal
-        .time
-        .is_none_or(|time| last_took.is_zero() || goal.started.elapsed() + last_took <= time)
-        && goal.generation.is_none_or(|last| trainer.progress().generation < last)
-    {
+    while goal.allows_another(trainer.progress().generation, last_took) {
         let began = Instant::now();
-        let Some(metrics) = trainer.advance(stop, |notice| display.tell(&notice))? else { break };
+        let Some(metrics) = trainer.advance(&stop, |notice| display.tell(&notice))? else { break };
         last_took = began.elapsed();
         display.show(&metrics, trainer.progress());
+        if let Some(advice) = idle.as_mut().and_then(|idle| idle.advice(&metrics.stage_seconds)) {
+            display.say(&advice);
+        }
         let now = Instant::now();
         if now >= next_report {
-            refresh_report(path, true);
+            refresh_report(&args.run, true);
             // A long run's report is slow to draw, and must not take more than 1% of its time.
             next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
         }
+    }
+    if let Some(conclusion) = trainer.conclude(goal.closing_deadline(), signal)? {
+        display.conclude(&conclusion);
     }
     Ok(())
 }
@@ -170,7 +163,12 @@ impl Args {
     fn overrides(&self) -> Result<Overrides> {
         let mut overrides = Overrides::default();
         if let Some(name) = &self.config {
-            presets::add(&mut overrides, name)?;
+            let start = match Run::open(&self.run).and_then(|run| run.progress()) {
+                Ok(_) => Start::Resumed,
+                Err(_) if self.init.is_some() => Start::Given,
+                Err(_) => Start::Random,
+            };
+            presets::add(&mut overrides, name, start)?;
         }
         let flags = [
             self.seed.map(|seed| format!("seed={seed}")),

@@ -34,6 +34,17 @@ impl Batch {
         self.policies.push(target.policy.iter().copied());
     }
 
+    pub(crate) fn join(parts: &[Self]) -> Self {
+        let mut whole = Self::default();
+        for part in parts {
+            whole.inputs.append(&part.inputs);
+            whole.chances.extend(&part.chances);
+            whole.is_valued.extend(&part.is_valued);
+            whole.policies.append(&part.policies);
+        }
+        whole
+    }
+
     /// The number of positions.
     pub fn len(&self) -> usize {
         self.chances.len()

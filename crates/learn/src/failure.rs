@@ -1,5 +1,5 @@
 use burn::tensor::Tensor;
-use lasca_net::WeightsError;
+use lasca_net::{Shape, Weights, WeightsError};
 
 /// Why a model has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,4 +18,13 @@ pub enum Failure {
 /// A tensor's numbers. A GPU works in the background, so its failures come to light only here.
 pub(crate) fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, Failure> {
     tensor.try_into_vec_as().map_err(|cause| Failure::Device(cause.to_string()))
+}
+
+/// Weights out of the numbers that were read for each of a shape's layers.
+pub(crate) fn read_weights(
+    shape: Shape,
+    layers: impl Iterator<Item = Result<Vec<f32>, Failure>>,
+) -> Result<Weights, Failure> {
+    let mut values: Vec<Vec<f32>> = layers.collect::<Result<_, _>>()?;
+    Ok(Weights::new(shape, |layer| std::mem::take(&mut values[layer.index()]))?)
 }

@@ -1,39 +1,48 @@
 use burn::tensor::{Device, IndexingUpdateOp, Int, Tensor, TensorData};
-use lasca_net::features::{self, Feature, Features};
+use lasca_net::features::{self, Feature, Features, Patterns};
 use lasca_net::policy;
 use lasca_rules::{Move, Position, Rules, Square};
 
 use crate::ragged::Ragged;
 
 /// A logit so low that its move gets no probability and passes back no gradient.
-const NO_MOVE: f32 = -1e4;
+pub(crate) const NO_MOVE: f32 = -1e4;
 
 /// Positions and their legal moves, as the network reads them.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     pub(crate) features: Ragged<Feature>,
-    terms: Ragged<Term>,
+    pub(crate) patterns: Vec<Patterns>,
+    pub(crate) terms: Ragged<Term>,
     /// A zero for each legal move, to add its terms to.
-    moves: Ragged<f32>,
+    pub(crate) moves: Ragged<f32>,
 }
 
 /// One hop's part in a move's logit.
 #[derive(Clone, Copy, Debug)]
-struct Term {
-    legal_index: i32,
-    slot: i32,
-    weight: f32,
+pub(crate) struct Term {
+    pub legal_index: i32,
+    pub slot: i32,
+    pub weight: f32,
 }
 
 impl Inputs {
     /// Adds a position with its legal moves.
     pub(crate) fn push(&mut self, rules: Rules, position: &Position, moves: &[Move]) {
         self.features.push(Features::of(rules, position).iter().copied());
+        self.patterns.push(Patterns::of(position));
         self.terms.push((0..).zip(moves).flat_map(|(legal_index, &legal)| {
             let term = move |(slot, weight)| Term { legal_index, slot: slot as i32, weight };
             policy::terms(position.mover(), legal).map(term)
         }));
         self.moves.push(moves.iter().map(|_| 0.0));
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.features.append(&other.features);
+        self.patterns.extend(&other.patterns);
+        self.terms.append(&other.terms);
+        self.moves.append(&other.moves);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -47,6 +56,15 @@ impl Inputs {
             (0..2).for_each(|view| active.push(features.iter().map(|one| one.rows()[view])));
         }
         indicators(&active, features::COUNT, device)
+    }
+
+    /// The active rows of the pattern table, for each position and then for its mirror image.
+    pub(crate) fn pattern_rows(&self, device: &Device) -> Tensor<1, Int> {
+        let mut active = Vec::new();
+        for patterns in &self.patterns {
+            (0..2).for_each(|view| active.extend(patterns.rows().map(|rows| rows[view] as i32)));
+        }
+        Tensor::from_data(TensorData::new(active, [2 * self.len() * Patterns::ACTIVE]), device)
     }
 
     /// A tower's input: a row of planes for each square of each position.

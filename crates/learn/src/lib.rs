@@ -6,14 +6,12 @@
 mod batch;
 mod device;
 mod failure;
-mod gradient;
 mod inputs;
 mod learner;
 mod leaves;
 mod loss;
 mod model;
 mod ragged;
-mod sparse;
 #[cfg(test)]
 mod tests;
 

@@ -24,6 +24,22 @@ impl Losses {
     }
 }
 
+/// The positions over which each loss is a mean.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counts {
+    value: f32,
+    policy: f32,
+}
+
+impl Counts {
+    pub(crate) fn of<'a>(parts: impl IntoIterator<Item = &'a Batch>) -> Self {
+        parts.into_iter().fold(Self { value: 0.0, policy: 0.0 }, |counts, part| Self {
+            value: counts.value + part.is_valued.iter().sum::<f32>(),
+            policy: counts.policy + part.len() as f32,
+        })
+    }
+}
+
 /// The value loss and the policy loss, as tensors.
 pub(crate) struct LossTensors {
     value: Tensor<1>,
@@ -31,7 +47,11 @@ pub(crate) struct LossTensors {
 }
 
 impl LossTensors {
-    pub(crate) fn new(Prediction { log_odds, moves }: Prediction, batch: &Batch) -> Self {
+    pub(crate) fn new(
+        Prediction { log_odds, moves }: Prediction,
+        batch: &Batch,
+        counts: Counts,
+    ) -> Self {
         let device = log_odds.device();
         let column = |values: &[f32]| {
             Tensor::<2>::from_data(TensorData::new(values.to_vec(), [batch.len(), 1]), &device)
@@ -40,9 +60,8 @@ impl LossTensors {
         let value = log_odds.clone() * (-column(&batch.chances) + 1.0) - log_sigmoid(log_odds);
         let policies = Tensor::from_data(batch.policies.padded(|&share| share, 0.0), &device);
         Self {
-            value: (value * column(&batch.is_valued)).sum()
-                / batch.is_valued.iter().sum::<f32>().max(1.0),
-            policy: -(log_softmax(moves, 1) * policies).sum() / batch.len() as f32,
+            value: (value * column(&batch.is_valued)).sum() / counts.value.max(1.0),
+            policy: -(log_softmax(moves, 1) * policies).sum() / counts.policy,
         }
     }
 

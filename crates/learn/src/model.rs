@@ -1,9 +1,9 @@
 use burn::tensor::{Int, Tensor, TensorData, activation::relu};
+use lasca_net::features::Patterns;
 use lasca_net::{Family, Layer, Shape, Weights};
 use lasca_rules::{Direction, Square};
 
-use crate::failure::read;
-use crate::{Device, Failure, Inputs};
+use crate::{Device, Inputs};
 
 /// The network in `burn`. It defines what every faster path must compute.
 #[derive(Clone, Debug)]
@@ -45,7 +45,16 @@ impl Model {
     /// Both views go through the same weights, so each position teaches them twice.
     fn sparse(&self, inputs: &Inputs) -> Tensor<2> {
         let table = self.layer(Layer::Input);
-        let sums = inputs.views(&table.device()).matmul(table).clamp(0.0, 1.0);
+        let (device, views) = (table.device(), 2 * inputs.len());
+        let mut sums = inputs.views(&device).matmul(table);
+        if self.shape.has_patterns() {
+            let rows = self.layer(Layer::Patterns).select(0, inputs.pattern_rows(&device));
+            let added = rows.reshape([views, Patterns::ACTIVE, Shape::GROUP]).sum_dim(1);
+            let first_group =
+                sums.clone().narrow(1, 0, Shape::GROUP) + added.reshape([views, Shape::GROUP]);
+            sums = sums.slice_assign([0..views, 0..Shape::GROUP], first_group);
+        }
+        let sums = sums.clamp(0.0, 1.0);
         let (groups, half) = (sums.reshape([-1, Shape::GROUP as i64]), Shape::GROUP / 2);
         groups.clone().narrow(1, 0, half) * groups.narrow(1, half, half)
     }
@@ -68,11 +77,10 @@ impl Model {
         })
     }
 
-    /// Everything after the trunk.
-    pub(crate) fn heads(&self, inputs: &Inputs, activations: Tensor<2>) -> Prediction {
-        let hidden = relu(self.linear(activations.clone(), Layer::Hidden, Layer::HiddenBias));
+    fn heads(&self, inputs: &Inputs, activations: Tensor<2>) -> Prediction {
+        let layers = [Layer::Hidden, Layer::HiddenBias, Layer::Value, Layer::ValueBias];
         Prediction {
-            log_odds: self.linear(hidden, Layer::Value, Layer::ValueBias),
+            log_odds: value_head(activations.clone(), layers.map(|layer| self.layer(layer))),
             moves: inputs.move_logits(self.linear(activations, Layer::Policy, Layer::PolicyBias)),
         }
     }
@@ -81,25 +89,16 @@ impl Model {
         input.matmul(self.layer(weight)) + self.layer(bias)
     }
 
-    pub(crate) fn layer(&self, layer: Layer) -> Tensor<2> {
+    fn layer(&self, layer: Layer) -> Tensor<2> {
         self.tensors[layer.index()].clone()
     }
+}
 
-    /// The same weights as leaves of a new autodiff graph.
-    pub(crate) fn tracked(&self) -> Self {
-        self.map(|tensor| tensor.clone().autodiff().require_grad())
-    }
-
-    pub(crate) fn map(&self, change: impl FnMut(&Tensor<2>) -> Tensor<2>) -> Self {
-        let tensors = self.tensors.iter().map(change).collect();
-        Self { shape: self.shape, device: self.device.clone(), tensors }
-    }
-
-    pub(crate) fn weights(&self) -> Result<Weights, Failure> {
-        let mut values: Vec<Vec<f32>> =
-            self.tensors.iter().cloned().map(read).collect::<Result<_, _>>()?;
-        Ok(Weights::new(self.shape, |layer| std::mem::take(&mut values[layer.index()]))?)
-    }
+/// The log-odds of the mover's chances. `layers` are the hidden layer, its bias, the output layer
+/// and its bias.
+pub(crate) fn value_head(activations: Tensor<2>, layers: [Tensor<2>; 4]) -> Tensor<2> {
+    let [hidden, hidden_bias, value, value_bias] = layers;
+    relu(activations.matmul(hidden) + hidden_bias).matmul(value) + value_bias
 }
 
 /// For each square, its index and its neighbours'. One past the last stands for off the board.

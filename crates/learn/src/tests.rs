@@ -6,7 +6,6 @@ use lasca_rules::{Game, Position, Rules, Variant};
 use lasca_search::{Evaluator, Seed, Tree, TreeSettings, Value};
 use rand::seq::IndexedRandom;
 
-use crate::gradient::{dense_gradients, gradients, losses};
 use crate::{Batch, Device, Learner, LearnerState, Model, StepSettings, Target};
 
 const SETTINGS: StepSettings = StepSettings {
@@ -51,8 +50,8 @@ fn lesson(positions: &[Position]) -> Batch {
     batch
 }
 
-fn both_families() -> [Shape; 2] {
-    [Shape::sparse(256, 32).unwrap(), Shape::tower(16, 16, 2).unwrap()]
+fn families() -> [Shape; 3] {
+    [Shape::sparse(256, 32), Shape::tower(16, 16, 2), Shape::patterns(256, 16)].map(Result::unwrap)
 }
 
 fn trained(shape: Shape, batch: &Batch, steps: usize) -> Learner {
@@ -76,9 +75,13 @@ fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }
 
+fn total_gap(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum()
+}
+
 #[track_caller]
-fn assert_same_gradients(shape: Shape, found: [Vec<Tensor<2>>; 2], tolerance: f32) {
-    let [one, other] = found.map(|gradients| gradients.into_iter().map(floats));
+fn assert_same_gradients(shape: Shape, learners: [&Learner; 2], parts: &[Batch], tolerance: f32) {
+    let [one, other] = learners.map(|learner| learner.gradients(parts, 0.5).unwrap());
     for ((layer, one), other) in shape.layers().zip(one).zip(other) {
         let size = largest_gap(&other, &vec![0.0; other.len()]);
         assert!(largest_gap(&one, &other) < tolerance * size, "{layer:?} of {shape:?}");
@@ -88,7 +91,7 @@ fn assert_same_gradients(shape: Shape, found: [Vec<Tensor<2>>; 2], tolerance: f3
 #[test]
 fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
     let positions = positions(400);
-    for shape in both_families() {
+    for shape in families() {
         let learner = trained(shape, &lesson(&positions[..200]), 40);
         let (model, network) = (on_cpu(&learner), Network::new(&learner.candidate().unwrap()));
         let (mut inference, mut largest_logit) = (Inference::new(network, Rules::default()), 0.0);
@@ -109,7 +112,7 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
 #[test]
 fn each_tree_in_a_batch_gets_its_own_answer() {
     let (rules, positions) = (Rules::default(), positions(30));
-    let model = on_cpu(&trained(both_families()[1], &lesson(&positions), 20));
+    let model = on_cpu(&trained(families()[1], &lesson(&positions), 20));
     let search = |positions: &[Position]| {
         let new = |&root: &Position| Tree::new(rules, TreeSettings::default(), root);
         let mut trees: Vec<Tree> = positions.iter().map(new).collect();
@@ -125,15 +128,68 @@ fn each_tree_in_a_batch_gets_its_own_answer() {
     assert!(largest_gap(&search(&positions), &one_by_one) < 1e-4);
 }
 
+fn in_parts(positions: &[Position]) -> Vec<Batch> {
+    positions.chunks(30).map(lesson).collect()
+}
+
 #[test]
-fn the_sparse_gradient_is_the_dense_one() {
-    let (batch, shape) = (lesson(&positions(100)), both_families()[0]);
-    let model = on_cpu(&trained(shape, &batch, 8));
-    assert_same_gradients(
-        shape,
-        [gradients, dense_gradients].map(|find| find(&model, &batch, 0.5)),
-        1e-3,
-    );
+fn the_sparse_gradient_and_losses_are_the_dense_ones() {
+    let (parts, batch) = (in_parts(&positions(100)), lesson(&positions(100)));
+    for shape in [families()[0], families()[2], Shape::patterns(128, 16).unwrap()] {
+        let sparse = trained(shape, &batch, 8);
+        let dense = Learner::dense(&sparse.state().unwrap(), &Device::default());
+        assert_same_gradients(shape, [&sparse, &dense], &parts, 1e-3);
+        let [one, other] = [sparse, dense].map(|learner| learner.losses(&batch).unwrap());
+        assert!(largest_gap(&[one.value, one.policy], &[other.value, other.policy]) < 1e-5);
+    }
+}
+
+#[test]
+fn sparse_steps_move_the_weights_and_their_average_as_dense_ones_do() {
+    let (parts, shape) = (in_parts(&positions(100)), families()[2]);
+    let start = trained(shape, &parts[0], 14).state().unwrap();
+    let settings = StepSettings { weight_decay: 1.0, average_steps: 32.0, ..SETTINGS };
+    // Step 16 decays and averages every layer.
+    let [sparse, dense] = [Learner::restore, Learner::dense].map(|restore| {
+        let mut learner = restore(&start, &Device::default());
+        (0..3).for_each(|_| learner.step_in_parts(&parts, settings));
+        learner.state().unwrap()
+    });
+    for layer in shape.layers() {
+        for copy in 0..2 {
+            let [start, sparse, dense] =
+                [&start, &sparse, &dense].map(|state| &state.weights()[copy][layer]);
+            // Rounding can put a sum on the other side of a clip, which moves a few weights apart.
+            assert!(total_gap(sparse, dense) < 0.002 * total_gap(start, dense), "{layer:?}");
+        }
+    }
+}
+
+#[test]
+fn steps_give_the_same_bytes_on_any_number_of_threads() {
+    let (parts, shape) = (in_parts(&positions(200)), families()[2]);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut learner = trained(shape, &parts[0], 0);
+        pool.install(|| (0..20).for_each(|_| learner.step_in_parts(&parts, SETTINGS)));
+        learner.state().unwrap().to_bytes()
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn the_average_moves_its_share_of_the_way_to_the_latest_weights() {
+    let batch = lesson(&positions(50));
+    let mut learner = trained(families()[0], &batch, 0);
+    let start = learner.candidate().unwrap();
+    (0..4).for_each(|_| learner.step(&batch, StepSettings { average_steps: 16.0, ..SETTINGS }));
+    let state = learner.state().unwrap();
+    for layer in start.shape().layers() {
+        let [latest, average] = state.weights().map(|weights| &weights[layer]);
+        let expected: Vec<f32> =
+            start[layer].iter().zip(latest).map(|(old, new)| 0.75 * old + 0.25 * new).collect();
+        assert!(largest_gap(average, &expected) < 1e-6 && largest_gap(average, latest) > 1e-3);
+    }
 }
 
 /// `scripts/check-gpu.sh` runs this.
@@ -145,7 +201,7 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
     let device =
         Device::open(if cfg!(feature = "cuda") { Backend::Cuda } else { Backend::Wgpu }).unwrap();
     let batch = lesson(&positions(100));
-    for shape in both_families() {
+    for shape in families() {
         let learner = trained(shape, &batch, 20);
         let models = [Model::new(&learner.candidate().unwrap(), &device), on_cpu(&learner)];
         let [gpu, cpu] = models.each_ref().map(|model| {
@@ -154,7 +210,8 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
         });
         println!("{shape:?}: the logits differ by at most {}", largest_gap(&gpu, &cpu));
         assert!(largest_gap(&gpu, &cpu) < 0.001);
-        assert_same_gradients(shape, models.map(|model| gradients(&model, &batch, 0.5)), 0.01);
+        let on_gpu = Learner::restore(&learner.state().unwrap(), &device);
+        assert_same_gradients(shape, [&on_gpu, &learner], std::slice::from_ref(&batch), 0.01);
     }
 }
 
@@ -162,11 +219,11 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
 fn only_legal_moves_take_part_in_the_policy_loss() {
     // The second position has fewer moves, so its row is padded.
     let batch = lesson(&[Position::start(), "c3w g7b".parse().unwrap()]);
-    let model = on_cpu(&trained(both_families()[0], &batch, 0));
-    let loss = losses(&model, &batch).unwrap().policy;
+    let learner = trained(families()[0], &batch, 0);
+    let loss = learner.losses(&batch).unwrap().policy;
     assert!((loss - (6.0_f32.ln() + 2.0_f32.ln()) / 2.0).abs() < 0.1, "{loss}");
     let legal = Position::start().legal_moves(Variant::Classic);
-    let by_slot = floats(gradients(&model, &batch, 1.0).swap_remove(Layer::PolicyBias.index()));
+    let by_slot = learner.gradients(&[batch], 1.0).unwrap().swap_remove(Layer::PolicyBias.index());
     for (slot, gradient) in by_slot.into_iter().enumerate() {
         let is_legal = legal.iter().any(|&step| {
             policy::terms(Position::start().mover(), step).any(|(own, _)| own == slot)
@@ -179,7 +236,7 @@ fn only_legal_moves_take_part_in_the_policy_loss() {
 fn what_is_learnt_has_the_right_sign_for_both_colours() {
     let positions = positions(500);
     let is_clear = |at: &&Position| !at.must_capture() && lesson_value(at).get().abs() > 0.5;
-    for shape in both_families() {
+    for shape in families() {
         let weights = trained(shape, &lesson(&positions), 60).candidate().unwrap();
         let mut inference = Inference::new(Network::new(&weights), Rules::default());
         let mut checked = [0; 2];
@@ -195,7 +252,7 @@ fn what_is_learnt_has_the_right_sign_for_both_colours() {
 #[test]
 fn a_restored_learner_goes_on_exactly_as_it_would_have() {
     let batch = lesson(&positions(50));
-    for shape in both_families() {
+    for shape in families() {
         let saved = trained(shape, &batch, 5).state().unwrap().to_bytes();
         let state = LearnerState::from_bytes(&saved).unwrap();
         let mut restored = Learner::restore(&state, &Device::default());
@@ -209,7 +266,7 @@ fn a_restored_learner_goes_on_exactly_as_it_would_have() {
 #[test]
 fn a_diverged_learner_gives_no_candidate() {
     let batch = lesson(&positions(50));
-    let mut learner = trained(both_families()[0], &batch, 3);
+    let mut learner = trained(families()[0], &batch, 3);
     learner.step(&batch, StepSettings { learning_rate: f64::INFINITY, ..SETTINGS });
     assert!(learner.candidate().is_err() && learner.state().is_err());
 }

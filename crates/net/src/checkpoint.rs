@@ -2,7 +2,8 @@ use lasca_rules::Rules;
 use lasca_search::Seed;
 use serde::{Deserialize, Serialize};
 
-use crate::{Stored, Weights};
+use crate::weights::Compact;
+use crate::{FormatError, Payload, Stored, Weights};
 
 /// A network with all that is needed to play it and to say where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,8 +56,23 @@ pub struct Sources {
 
 impl Stored for Checkpoint {
     const MAGIC: [u8; 8] = *b"LASCAnet";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const NOUN: &'static str = "checkpoint";
+
+    /// A pattern table is [rounded](Weights::with_rounded_patterns), which changes no game.
+    fn write_payload(&self, file: &mut Vec<u8>) {
+        Payload::write(&(self.rules, &self.origin, Compact::from(&self.weights)), file);
+    }
+
+    fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
+        if payload.version() < 2 {
+            return payload.read();
+        }
+        let (rules, origin, weights): (_, _, Compact) = payload.read()?;
+        let weights = Weights::try_from(weights)
+            .map_err(|cause| FormatError::Malformed(cause.to_string()))?;
+        Ok(Self { rules, origin, weights })
+    }
 }
 
 #[cfg(test)]
@@ -67,7 +83,21 @@ mod tests {
 
     use super::*;
     use crate::stored::seal;
-    use crate::{Inference, Network, Shape};
+    use crate::{Inference, Layer, Network, Shape};
+
+    #[test]
+    fn a_pattern_table_is_stored_rounded_and_in_under_two_bytes_a_weight() {
+        let (start, mut rng) =
+            (Weights::random(Shape::patterns(128, 16).unwrap(), Seed(1)), Seed(2).rng());
+        let noisy = |layer| start[layer].iter().map(|_| rng.random_range(-0.2..0.2)).collect();
+        let weights = Weights::new(start.shape(), noisy).unwrap();
+        let origin = Origin::new(Seed(1), String::new());
+        let bytes =
+            Checkpoint { rules: Rules::default(), origin, weights: weights.clone() }.to_bytes();
+        let read = Checkpoint::from_bytes(&bytes).unwrap().weights;
+        assert!(read != weights && read == weights.with_rounded_patterns());
+        assert!(bytes.len() < 2 * read[Layer::Patterns].len());
+    }
 
     /// The checksum stops any accident, so these files are given a true one after their mangling.
     #[test]

@@ -29,5 +29,5 @@ pub use inference::Inference;
 pub use kernel::Kernel;
 pub use network::Network;
 pub use shape::{Family, Layer, Shape};
-pub use stored::{FormatError, MAX_FILE_BYTES, Stored};
+pub use stored::{FormatError, MAX_FILE_BYTES, Payload, Stored};
 pub use weights::{Weights, WeightsError};

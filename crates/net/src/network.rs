@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::kernel::{Arithmetic, Block, LANES, ONE};
+use crate::kernel::{Aligned, Arithmetic, Block, LANES, ONE};
 use crate::{Family, Layer, Shape, Weights};
 
 /// What 1.0 is among the activations and the hidden units.
@@ -20,41 +20,17 @@ pub(crate) struct Layers {
     pub shape: Shape,
     /// A row for each feature, or for each plane.
     pub input: Aligned,
+    pub patterns: Option<Aligned>,
     pub convolutions: Vec<Dense>,
     pub hidden: Dense,
     pub value: Dense,
     pub policy: Dense,
 }
 
-/// Blocks that start on a pair of cache lines, so that a group of weights touches no third.
-#[derive(Debug)]
-pub(crate) struct Aligned {
-    padded: Vec<Block>,
-    start: usize,
-}
-
-impl Aligned {
-    const BYTES: usize = 128;
-
-    fn new(blocks: &[Block]) -> Self {
-        let mut padded =
-            Vec::<Block>::with_capacity(blocks.len() + Self::BYTES / size_of::<Block>());
-        let start = padded.as_ptr().align_offset(Self::BYTES);
-        padded.resize(start, Block::default());
-        padded.extend(blocks);
-        Self { padded, start }
-    }
-
-    #[inline(always)]
-    pub(crate) fn blocks(&self) -> &[Block] {
-        &self.padded[self.start..]
-    }
-}
-
 /// A layer with a row for each output.
 #[derive(Debug)]
 pub(crate) struct Dense {
-    rows: Vec<Block>,
+    rows: Aligned,
     biases: Vec<i32>,
 }
 
@@ -66,7 +42,8 @@ impl Network {
         let input_one = if shape.family() == Family::Tower { ACTIVATION_ONE } else { ONE.into() };
         Self(Arc::new(Layers {
             shape,
-            input: Aligned::new(&blocks(&weights[Layer::Input], input_one)),
+            input: blocks(&weights[Layer::Input], input_one),
+            patterns: shape.has_patterns().then(|| blocks(&weights[Layer::Patterns], input_one)),
             convolutions: (0..2 * shape.blocks())
                 .map(|n| dense(Layer::Convolution(n), Layer::ConvolutionBias(n)))
                 .collect(),
@@ -115,7 +92,16 @@ impl Dense {
     }
 }
 
-fn blocks(values: &[f32], one: f32) -> Vec<Block> {
+fn blocks(values: &[f32], one: f32) -> Aligned {
     let (chunks, _) = values.as_chunks::<LANES>();
-    chunks.iter().map(|chunk| Block(chunk.map(|value| (value * one).round() as i16))).collect()
+    let block = |chunk: &[f32; LANES]| Block(chunk.map(|value| to_fixed_point(value, one)));
+    Aligned::new(chunks.iter().map(block))
+}
+
+/// The nearest multiple of `1 / one`, as that multiple. Halves go away from zero.
+#[inline]
+pub(crate) fn to_fixed_point(value: f32, one: f32) -> i16 {
+    // This is `f32::round`, without its call into the maths library.
+    let scaled = value * one;
+    (scaled + 0.499_999_97_f32.copysign(scaled)) as i16
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{WeightsError, features, policy};
 
-/// The kind of trunk that turns a position into activations. Both have the same two heads.
+/// The kind of trunk that turns a position into activations. All have the same two heads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -12,6 +12,9 @@ pub enum Family {
     Sparse,
     /// Residual convolutions over the squares and their neighbours. It is made for a GPU.
     Tower,
+    /// `Sparse`, with a large table of [patterns](features::Patterns) that adds to the first group
+    /// of sums in each view.
+    Patterns,
 }
 
 /// The family and size of a network.
@@ -36,6 +39,11 @@ impl Shape {
         Self { family: Family::Sparse, width, hidden, blocks: 0 }.checked()
     }
 
+    /// The same with a table of patterns.
+    pub fn patterns(width: usize, hidden: usize) -> Result<Self, WeightsError> {
+        Self { family: Family::Patterns, width, hidden, blocks: 0 }.checked()
+    }
+
     /// So many `blocks` of two convolutions with `width` channels, and a value head of `hidden` units.
     pub fn tower(width: usize, hidden: usize, blocks: usize) -> Result<Self, WeightsError> {
         Self { family: Family::Tower, width, hidden, blocks }.checked()
@@ -48,10 +56,12 @@ impl Shape {
         };
         let wanted = match self.family {
             _ if !fits(self.hidden, 16) => "hidden must be a multiple of 16, up to 256",
-            Family::Sparse if !fits(self.width, 2 * Self::GROUP) => {
+            Family::Sparse | Family::Patterns if !fits(self.width, 2 * Self::GROUP) => {
                 "a sparse network's width must be a multiple of 128, up to 2048"
             }
-            Family::Sparse if self.blocks != 0 => "a sparse network has no blocks",
+            Family::Sparse | Family::Patterns if self.blocks != 0 => {
+                "a sparse network has no blocks"
+            }
             Family::Tower if !fits(self.width, 16) => {
                 "a tower's width must be a multiple of 16, up to 256"
             }
@@ -64,6 +74,17 @@ impl Shape {
     /// The kind of trunk.
     pub const fn family(self) -> Family {
         self.family
+    }
+
+    /// Whether it has the layer [`Layer::Patterns`].
+    pub const fn has_patterns(self) -> bool {
+        matches!(self.family, Family::Patterns)
+    }
+
+    /// The shape of its other layers.
+    #[must_use]
+    pub const fn without_patterns(self) -> Self {
+        if self.has_patterns() { Self { family: Family::Sparse, ..self } } else { self }
     }
 
     /// A sparse network's sums, or a tower's channels.
@@ -84,7 +105,7 @@ impl Shape {
     /// The numbers that the trunk hands to the heads.
     pub const fn activations(self) -> usize {
         match self.family {
-            Family::Sparse => self.width / 2,
+            Family::Sparse | Family::Patterns => self.width / 2,
             Family::Tower => Square::COUNT * self.width,
         }
     }
@@ -96,13 +117,15 @@ impl Shape {
         [Input, Hidden, HiddenBias, Value, ValueBias, Policy, PolicyBias]
             .into_iter()
             .chain(convolutions)
+            .chain(self.has_patterns().then_some(Patterns))
     }
 
     /// A tensor's rows and columns.
     pub const fn dims(self, layer: Layer) -> [usize; 2] {
         match (layer, self.family) {
-            (Layer::Input, Family::Sparse) => [features::COUNT, self.width / 2],
             (Layer::Input, Family::Tower) => [features::PLANES, self.width],
+            (Layer::Input, _) => [features::COUNT, self.width / 2],
+            (Layer::Patterns, _) => [features::Patterns::ROWS, Self::GROUP],
             (Layer::Hidden, _) => [self.activations(), self.hidden],
             (Layer::HiddenBias, _) => [1, self.hidden],
             (Layer::Value, _) => [self.hidden, 1],
@@ -137,6 +160,8 @@ pub enum Layer {
     Convolution(usize),
     /// Its biases.
     ConvolutionBias(usize),
+    /// A row for each pattern.
+    Patterns,
 }
 
 impl Layer {
@@ -152,6 +177,8 @@ impl Layer {
             Self::PolicyBias => 6,
             Self::Convolution(n) => 7 + 2 * n,
             Self::ConvolutionBias(n) => 8 + 2 * n,
+            // No family has both patterns and convolutions.
+            Self::Patterns => 7,
         }
     }
 
@@ -167,6 +194,7 @@ impl Layer {
             Self::PolicyBias => "policy.bias".to_owned(),
             Self::Convolution(n) => format!("convolution.{n}.weight"),
             Self::ConvolutionBias(n) => format!("convolution.{n}.bias"),
+            Self::Patterns => "patterns.weight".to_owned(),
         }
     }
 }

@@ -39,11 +39,21 @@ pub trait Stored: Serialize + DeserializeOwned {
     /// What messages call the file.
     const NOUN: &'static str;
 
+    /// Appends the payload to `file`. The default is the value itself.
+    fn write_payload(&self, file: &mut Vec<u8>) {
+        Payload::write(self, file);
+    }
+
+    /// Reads a payload of this format or an earlier one. The default suits a layout that has never
+    /// changed.
+    fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
+        payload.read()
+    }
+
     /// The contents of the file.
     fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [&Self::MAGIC[..], &Self::VERSION.to_le_bytes(), &[0; 4]].concat();
-        bincode::serde::encode_into_std_write(self, &mut bytes, bincode::config::standard())
-            .expect("plain data always encodes into memory");
+        self.write_payload(&mut bytes);
         seal(&mut bytes);
         bytes
     }
@@ -60,9 +70,33 @@ pub trait Stored: Serialize + DeserializeOwned {
         if version > Self::VERSION {
             return Err(FormatError::Newer(version));
         }
+        Self::read_payload(Payload { version, bytes: &bytes[HEADER_BYTES..] })
+    }
+}
+
+/// What follows the header of a [`Stored`] file.
+#[derive(Clone, Copy, Debug)]
+pub struct Payload<'a> {
+    version: u32,
+    bytes: &'a [u8],
+}
+
+impl Payload<'_> {
+    /// The format that it was written in.
+    pub fn version(self) -> u32 {
+        self.version
+    }
+
+    /// Decodes it as a `T`. A tuple has the same layout as a struct of the same fields.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, FormatError> {
         let limited = bincode::config::standard().with_limit::<MAX_FILE_BYTES>();
-        let decoded = bincode::serde::borrow_decode_from_slice(&bytes[HEADER_BYTES..], limited);
+        let decoded = bincode::serde::borrow_decode_from_slice(self.bytes, limited);
         decoded.map(|(value, _)| value).map_err(|cause| FormatError::Malformed(cause.to_string()))
+    }
+
+    pub(crate) fn write(value: &impl Serialize, file: &mut Vec<u8>) {
+        bincode::serde::encode_into_std_write(value, file, bincode::config::standard())
+            .expect("plain data always encodes into memory");
     }
 }
 

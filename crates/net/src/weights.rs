@@ -4,6 +4,8 @@ use lasca_search::Seed;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::kernel::ONE;
+use crate::network::to_fixed_point;
 use crate::{Family, Layer, Shape, features};
 
 /// Why numbers do not make a network.
@@ -54,6 +56,10 @@ impl Weights {
         let mut rng = seed.rng();
         let tensor = |layer: Layer| {
             let [rows, columns] = shape.dims(layer);
+            if layer == Layer::Patterns {
+                // A pattern that training never meets must add nothing.
+                return vec![0.0; rows * columns];
+            }
             let usual = (rows as f32).sqrt().recip();
             let bound = match layer {
                 Layer::Input if shape.family() == Family::Tower => 0.3,
@@ -65,13 +71,34 @@ impl Weights {
             };
             let mut values: Vec<f32> =
                 (0..rows * columns).map(|_| bound * rng.random_range(-1.0..1.0_f32)).collect();
-            if (layer, shape.family()) == (Layer::Input, Family::Sparse) {
+            if layer == Layer::Input && shape.family() != Family::Tower {
                 // A product learns only while both of its factors are above zero.
                 values[features::BIAS as usize * columns..][..columns].fill(0.25);
             }
             values
         };
         Self { shape, tensors: shape.layers().map(tensor).collect() }
+    }
+
+    /// The same network in the `patterns` family, if it is `sparse`. Its new table is all zeros.
+    #[must_use]
+    pub fn with_patterns(mut self) -> Self {
+        if self.shape.family() == Family::Sparse {
+            self.shape = Shape::patterns(self.shape.width(), self.shape.hidden())
+                .expect("the two families have the same sizes");
+            self.tensors.push(vec![0.0; self.shape.dims(Layer::Patterns).iter().product()]);
+        }
+        self
+    }
+
+    /// Rounds any pattern table to the precision at which it is played and a checkpoint stores it.
+    #[must_use]
+    pub fn with_rounded_patterns(mut self) -> Self {
+        if self.shape.has_patterns() {
+            let round = |value: &mut f32| *value = pattern_weight(fixed_pattern_weight(*value));
+            self.tensors[Layer::Patterns.index()].iter_mut().for_each(round);
+        }
+        self
     }
 
     /// The family and size of the network.
@@ -85,6 +112,46 @@ impl Index<Layer> for Weights {
 
     fn index(&self, layer: Layer) -> &[f32] {
         &self.tensors[layer.index()]
+    }
+}
+
+fn fixed_pattern_weight(weight: f32) -> i16 {
+    to_fixed_point(weight, ONE.into())
+}
+
+fn pattern_weight(fixed: i16) -> f32 {
+    f32::from(fixed) / f32::from(ONE)
+}
+
+/// A checkpoint's form of [`Weights`]. Most fixed-point weights take one byte in `bincode`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Compact {
+    floats: Described,
+    patterns: Vec<i16>,
+}
+
+impl From<&Weights> for Compact {
+    fn from(weights: &Weights) -> Self {
+        let shape = weights.shape;
+        let floats = shape.without_patterns().layers().map(|layer| weights[layer].to_vec());
+        let patterns = if shape.has_patterns() { &weights[Layer::Patterns] } else { &[] };
+        Self {
+            floats: Weights { shape, tensors: floats.collect() }.into(),
+            patterns: patterns.iter().copied().map(fixed_pattern_weight).collect(),
+        }
+    }
+}
+
+impl TryFrom<Compact> for Weights {
+    type Error = WeightsError;
+
+    fn try_from(Compact { mut floats, patterns }: Compact) -> Result<Self, WeightsError> {
+        floats.tensors.push(NamedTensor {
+            name: Layer::Patterns.name(),
+            dims: vec![patterns.len() / Shape::GROUP, Shape::GROUP],
+            values: patterns.into_iter().map(pattern_weight).collect(),
+        });
+        floats.try_into()
     }
 }
 

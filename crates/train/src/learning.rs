@@ -1,5 +1,7 @@
 use lasca_learn::{Batch, Failure, Learner, Losses, StepSettings};
-use lasca_search::{Rng, Stop};
+use lasca_search::{Rng, Seed, Stop};
+use rand::RngExt;
+use rayon::prelude::*;
 
 use crate::config::LearnerConfig;
 use crate::error::Halt;
@@ -11,11 +13,13 @@ const MEASURED_POSITIONS: usize = 4096;
 /// Over a longer span, each step's share of the average would be lost in `f32` rounding.
 const MAX_AVERAGE_STEPS: f64 = 100_000.0;
 
-/// The losses after a generation's learning.
+/// The learner's figures after a generation's steps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lesson {
+pub(crate) struct LearnerMetrics {
     pub training: Option<Losses>,
     pub held_out: Option<Losses>,
+    pub learning_rate: f64,
+    pub gradient_norm: Option<f32>,
 }
 
 /// Takes one generation's steps, in proportion to the newest games.
@@ -25,18 +29,21 @@ pub(crate) fn learn(
     config: &Config,
     generation: Generation,
     stop: &Stop,
-) -> Result<Lesson, Halt> {
+) -> Result<LearnerMetrics, Halt> {
     let mut rng = config.seed.for_purpose("learner").nth(generation.0.into()).rng();
     let config = &config.learner;
     let steps =
         (window.fresh_positions() as f64 * config.reuse / config.batch as f64).ceil() as u64;
     for _ in 0..steps {
         Halt::if_requested(stop)?;
-        learner.step(
-            &window.training_batch(config.batch, &mut rng),
-            step_settings(config, learner.steps()),
-        );
+        let parts = draw_parts(window, config.batch, Seed(rng.random()));
+        learner.step_in_parts(&parts, step_settings(config, learner.steps()));
     }
+    let (settings, parts) = (
+        step_settings(config, learner.steps()),
+        draw_parts(window, config.batch, Seed(rng.random())),
+    );
+    let gradient_norm = (!parts[0].is_empty()).then(|| learner.gradient_norm(&parts, settings));
     // In batches of a step's size, which the device is known to have room for.
     let mut measure = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
         let batches = (0..MEASURED_POSITIONS.div_ceil(config.batch))
@@ -44,10 +51,20 @@ pub(crate) fn learn(
         let losses = batches.filter(|batch| !batch.is_empty()).map(|batch| learner.losses(&batch));
         losses.collect::<Result<Vec<_>, Failure>>().map(|losses| Losses::mean(&losses))
     };
-    Ok(Lesson {
+    Ok(LearnerMetrics {
         training: measure(Window::training_batch)?,
         held_out: measure(Window::held_out_batch)?,
+        learning_rate: settings.learning_rate,
+        gradient_norm: gradient_norm.transpose()?,
     })
+}
+
+/// A training batch in parts. Each has a seed of its own, so any thread can draw it.
+fn draw_parts(window: &Window, size: usize, seed: Seed) -> Vec<Batch> {
+    let draw = |start: usize| {
+        window.training_batch(Learner::PART.min(size - start), &mut seed.nth(start as u64).rng())
+    };
+    (0..size).into_par_iter().step_by(Learner::PART).map(draw).collect()
 }
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.
@@ -59,4 +76,20 @@ fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
     settings.policy_weight = config.policy_weight as f32;
     settings.average_steps = (steps as f64 * config.averaging).min(MAX_AVERAGE_STEPS) as f32;
     settings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_falls_with_the_root_of_the_steps_and_the_average_spans_a_share_of_them() {
+        let settings =
+            ["learner.learning_rate=0.008", "learner.decay_steps=100", "learner.averaging=0.1"];
+        let config = Config::for_tests(&settings).learner;
+        let at = [0, 300, 1500].map(|steps| step_settings(&config, steps));
+        assert_eq!(at.map(|settings| settings.learning_rate), [0.008, 0.004, 0.002]);
+        assert_eq!(at.map(|settings| settings.average_steps), [0.0, 30.0, 150.0]);
+        assert_eq!(step_settings(&config, 1 << 40).average_steps, 100_000.0);
+    }
 }

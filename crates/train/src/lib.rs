@@ -5,15 +5,18 @@
 
 mod budget;
 mod config;
+mod diagnostics;
+mod driver;
+mod effort;
 mod error;
 mod gate;
-mod harvest;
+mod intake;
 mod ladder;
 mod learning;
 mod metrics;
-mod playout;
 mod progress;
 mod run;
+mod searchers;
 mod selfplay;
 mod shard;
 mod targets;
@@ -22,12 +25,13 @@ mod window;
 mod worker;
 
 pub use config::{Change, Config, ConfigError, Overrides};
+pub use diagnostics::Diagnostics;
 pub use error::Error;
 pub use gate::Verdict;
-pub use ladder::{RATED_NODES, RUNGS, Rung};
+pub use ladder::{RATED_NODES, RUNGS, Rung, UPPER_RUNGS};
 pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
 pub use progress::{Generation, Producer, Progress};
-pub use run::{Run, read_stored, write_atomically};
+pub use run::{Conclusion, Run, Standing, read_stored, write_atomically};
 pub use selfplay::rehearse;
 pub use trainer::{Notice, Setup, Trainer};
 pub use worker::Worker;

@@ -3,9 +3,9 @@ use std::collections::BTreeMap;
 use lasca_arena::Rating;
 use lasca_learn::Losses;
 use lasca_net::FormatError;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Change, Generation, Producer, Verdict};
+use crate::{Change, Diagnostics, Generation, Producer, Verdict};
 
 /// The version of a line of `metrics.jsonl`.
 pub(crate) const FORMAT: u32 = 1;
@@ -31,6 +31,13 @@ pub struct Metrics {
     pub training_loss: Option<Losses>,
     /// The losses on games that it never sees.
     pub held_out_loss: Option<Losses>,
+    /// The learning rate at the end of the generation.
+    pub learning_rate: Option<f64>,
+    /// The Euclidean norm of the gradient on one batch.
+    pub gradient_norm: Option<f32>,
+    /// What the candidate makes of held-out games.
+    #[serde(default)]
+    pub diagnostics: Diagnostics,
     /// The gate's verdict, if this candidate was gated.
     pub gate: Option<Verdict>,
     /// The best's ladder rating, if it was rated in this generation.
@@ -46,23 +53,27 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// Reads the line with this number. A newer line is refused as such, even if it has other keys.
+    /// Reads the line with this number.
     pub(crate) fn from_line(number: usize, line: &str) -> Result<Self, FormatError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let parsed = serde_json::from_str::<Self>(line);
-        let format = match &parsed {
-            Ok(metrics) => metrics.format,
-            Err(_) => serde_json::from_str(line).map_or(FORMAT, |found: Versioned| found.format),
-        };
-        if format > FORMAT {
-            return Err(FormatError::Newer(format));
-        }
-        parsed.map_err(|cause| {
-            FormatError::Malformed(format!("line {number}: {cause}; mend or delete that line"))
+        from_versioned_json(line, FORMAT, |cause| {
+            format!("line {number}: {cause}; mend or delete that line")
         })
+    }
+}
+
+/// Reads JSON whose `format` is at most `newest`. A newer one is refused as such, whatever its keys.
+pub(crate) fn from_versioned_json<T: DeserializeOwned>(
+    text: &str,
+    newest: u32,
+    explain: impl FnOnce(serde_json::Error) -> String,
+) -> Result<T, FormatError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    match serde_json::from_str(text) {
+        Ok(Versioned { format }) if format > newest => Err(FormatError::Newer(format)),
+        _ => serde_json::from_str(text).map_err(|cause| FormatError::Malformed(explain(cause))),
     }
 }
 
@@ -85,6 +96,15 @@ pub struct SelfPlayMetrics {
     pub openings: Vec<(String, u64)>,
     /// For a tower, how full the trainer's own batches were, from 0 to 1.
     pub batch_fill: Option<f64>,
+    /// The leaves searched for a move in a position that is not decided.
+    pub simulations: Option<u64>,
+    /// The share of searched positions whose value was beyond ±0.8.
+    pub decided_share: Option<f64>,
+    /// The different positions in which the games had their first search.
+    pub distinct_starts: Option<u64>,
+    /// Of the games that were played on past `selfplay.resign`, with no random move after that, the
+    /// share in which the side that would have resigned did not lose.
+    pub false_resignations: Option<f64>,
 }
 
 /// Games that came from one worker.
@@ -124,7 +144,7 @@ impl WorkerMetrics {
 pub struct StageSeconds {
     /// Playing games.
     pub selfplay: f64,
-    /// Training the network.
+    /// Training the network, from start to end, on however many threads were free to help.
     pub learner: f64,
     /// Gating the candidate.
     pub gate: f64,
@@ -132,4 +152,6 @@ pub struct StageSeconds {
     pub ladder: f64,
     /// From the start of the generation to its end.
     pub wall: f64,
+    /// The processor time that the whole process used meanwhile.
+    pub cpu: Option<f64>,
 }

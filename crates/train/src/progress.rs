@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use lasca_arena::Rating;
-use lasca_net::{Sources, Stored};
+use lasca_net::{FormatError, Payload, Sources, Stored};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
+use crate::effort::Effort;
 use crate::gate::GateSchedule;
 use crate::{Config, ConfigError};
 
@@ -63,6 +64,8 @@ pub struct Progress {
     pub(crate) ladder_budget: Budget,
     /// The settings that the generation ran under, as TOML. A user can edit the run's own file.
     pub(crate) config: String,
+    #[serde(default)]
+    pub(crate) effort: Effort,
 }
 
 impl Progress {
@@ -79,6 +82,38 @@ impl Progress {
 
 impl Stored for Progress {
     const MAGIC: [u8; 8] = *b"LASCAprg";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const NOUN: &'static str = "progress file";
+
+    fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
+        if payload.version() >= 2 {
+            return payload.read();
+        }
+        let (
+            generation,
+            games,
+            promoted,
+            rated,
+            sources,
+            window_start,
+            ledger,
+            gate,
+            ladder_budget,
+            config,
+        ) = payload.read()?;
+        let effort = Effort::default();
+        Ok(Self {
+            generation,
+            games,
+            promoted,
+            rated,
+            sources,
+            window_start,
+            ledger,
+            gate,
+            ladder_budget,
+            config,
+            effort,
+        })
+    }
 }

@@ -6,45 +6,48 @@ use lasca_rules::{Outcome, Position};
 use lasca_search::{Rng, Stop, Tree};
 use rand::RngExt;
 
+use crate::driver::{Agent, Cost, PausableGame, play_all};
+use crate::effort::Effort;
 use crate::error::Halt;
-use crate::playout::{Effort, Oracle, Playout, play_all};
 use crate::shard::{SearchResult, Shard, StoredGame, StoredPly};
 use crate::{Config, Generation, Producer};
 
 /// The share of games that are never resigned, so that the network still learns to finish them.
 const PLAYED_OUT: f64 = 0.2;
+/// A position whose search value is beyond this counts as decided, and gets no extra effort.
+pub(crate) const DECIDED: f32 = 0.8;
+/// The leaves of the search that judges whether a random start is level.
+const PROBE_LEAVES: u64 = 12;
+/// A game takes its last random start however lopsided, so that none goes on drawing for ever.
+const MAX_STARTS: u32 = 16;
 
 /// Plays self-play games on the current `rayon` pool and the CPU, only so that they can be timed.
 pub fn rehearse(config: &Config, weights: &Weights, games: u64) {
-    let oracle = Oracle::new(Generation(0), weights, &Device::default());
-    play(config, &oracle, Producer::TRAINER, 0..games, &Stop::default())
+    let agent = Agent::new(Generation(0), weights, &Device::default());
+    play(config, &agent, Effort::default(), Producer::TRAINER, 0..games, &Stop::default())
         .expect("nothing stops it, and a CPU does not fail");
 }
 
 /// Plays a producer's games with these numbers on the current `rayon` pool.
 pub(crate) fn play(
     config: &Config,
-    oracle: &Oracle,
+    agent: &Agent,
+    effort: Effort,
     producer: Producer,
     numbers: Range<u64>,
     stop: &Stop,
-) -> Result<(Shard, Effort), Halt> {
+) -> Result<(Shard, Cost), Halt> {
     let (seed, first_game) =
         (config.seed.for_purpose("self-play").nth(producer.0.into()), numbers.start);
-    let start = |index: usize| SelfPlayGame::new(config, seed.nth(first_game + index as u64).rng());
-    let (games, effort) = play_all(config, &[oracle], numbers.count(), start, stop)?;
+    let simulations = effort.simulations(&config.selfplay);
+    let start = |index: usize| {
+        SelfPlayGame::new(config, simulations, seed.nth(first_game + index as u64).rng())
+    };
+    let (games, cost) = play_all(config, &[agent], numbers.count(), start, stop)?;
     let (rules, start) = (config.rules(), Position::start().to_string());
     Ok((
-        Shard {
-            rules,
-            start,
-            producer,
-            stamp: None,
-            network: oracle.generation,
-            first_game,
-            games,
-        },
-        effort,
+        Shard { rules, start, producer, stamp: None, network: agent.generation, first_game, games },
+        cost,
     ))
 }
 
@@ -54,6 +57,11 @@ struct SelfPlayGame<'a> {
     tree: Tree,
     stage: Stage,
     opening_plies: usize,
+    /// The further random starts that may be drawn. It is 0 once one is accepted.
+    starts_left: u32,
+    /// For a position that is not decided.
+    simulations: u64,
+    is_decided: bool,
     /// The game is resigned once a search value is beyond this.
     resign: f32,
     plies: Vec<StoredPly>,
@@ -62,6 +70,8 @@ struct SelfPlayGame<'a> {
 #[derive(Clone, Copy)]
 enum Stage {
     NewPly,
+    /// The random plies are over, and a short search is judging where they led.
+    Probing,
     /// The root needs priors before it can have noise.
     Expanding,
     Searching,
@@ -69,23 +79,43 @@ enum Stage {
 }
 
 impl<'a> SelfPlayGame<'a> {
-    fn new(config: &'a Config, mut rng: Rng) -> Self {
+    fn new(config: &'a Config, simulations: u64, mut rng: Rng) -> Self {
+        let opening_plies = rng.random_range(0..=config.selfplay.opening_plies);
+        let may_redraw = opening_plies > 0 && config.selfplay.opening_balance < 1.0;
         Self {
             config,
             tree: Tree::new(config.rules(), config.tree_settings(), Position::start()),
             stage: Stage::NewPly,
-            opening_plies: rng.random_range(0..=config.selfplay.opening_plies),
+            opening_plies,
+            starts_left: if may_redraw { MAX_STARTS - 1 } else { 0 },
+            simulations,
+            is_decided: false,
             resign: if rng.random_bool(PLAYED_OUT) { 1.0 } else { config.selfplay.resign as f32 },
             plies: Vec::new(),
             rng,
         }
     }
 
+    /// Plays on from a level start, and otherwise draws another.
+    fn end_probe(&mut self) -> Stage {
+        let best = self.tree.best_move();
+        let found = self.tree.root_moves().into_iter().find(|found| Some(found.played) == best);
+        let value = found.expect("the root is expanded").value.get();
+        if value.abs() <= self.config.selfplay.opening_balance as f32 {
+            self.starts_left = 0;
+            return Stage::Expanding;
+        }
+        self.starts_left -= 1;
+        self.tree = Tree::new(self.config.rules(), self.config.tree_settings(), Position::start());
+        self.plies.clear();
+        Stage::NewPly
+    }
+
     /// Makes a forced move or a random opening one at once, and otherwise begins a search.
     fn begin_ply(&mut self) -> Stage {
         let legal = self.tree.position().legal_moves(self.config.rules().variant);
         if legal.len() > 1 && self.plies.len() >= self.opening_plies {
-            return Stage::Expanding;
+            return if self.starts_left > 0 { Stage::Probing } else { Stage::Expanding };
         }
         let played = self.rng.random_range(0..legal.len() as u16);
         self.tree.advance(legal[usize::from(played)]);
@@ -104,6 +134,7 @@ impl<'a> SelfPlayGame<'a> {
         let (mover, value) = (self.tree.position().mover(), moves[chosen].value);
         let winner = if value.get() > 0.0 { mover } else { !mover };
         let resigned = (value.get().abs() > self.resign).then_some(Outcome::Win(winner));
+        self.is_decided = value.get().abs() > DECIDED;
         let shares: Vec<f32> = moves.iter().map(|found| found.share).collect();
         let search = Some(SearchResult::new(chosen as u16, value, &shares));
         self.tree.advance(moves[played].played);
@@ -118,21 +149,26 @@ impl<'a> SelfPlayGame<'a> {
     }
 }
 
-impl Playout for SelfPlayGame<'_> {
+impl PausableGame for SelfPlayGame<'_> {
     type Output = StoredGame;
 
     #[inline]
     fn advance(&mut self) -> Option<usize> {
         let settings = &self.config.selfplay;
         loop {
+            let simulations = if self.is_decided { settings.simulations } else { self.simulations };
             self.stage = match self.stage {
                 Stage::NewPly => self.begin_ply(),
+                Stage::Probing if self.tree.next_leaf(PROBE_LEAVES.min(simulations)).is_some() => {
+                    return Some(0);
+                }
+                Stage::Probing => self.end_probe(),
                 Stage::Expanding if self.tree.next_leaf(1).is_some() => return Some(0),
                 Stage::Expanding => {
                     self.tree.add_noise(settings.noise as f32, &mut self.rng);
                     Stage::Searching
                 }
-                Stage::Searching if self.tree.next_leaf(settings.simulations).is_some() => {
+                Stage::Searching if self.tree.next_leaf(simulations).is_some() => {
                     return Some(0);
                 }
                 Stage::Searching => self.end_search(),
@@ -161,13 +197,13 @@ pub(crate) mod tests {
 
     use super::*;
 
-    fn played(config: &Config, producer: Producer, numbers: Range<u64>) -> (Shard, Effort) {
-        let oracle = Oracle::new(
+    fn played(config: &Config, producer: Producer, numbers: Range<u64>) -> (Shard, Cost) {
+        let agent = Agent::new(
             Generation(0),
             &Weights::random(config.shape(), Seed(1)),
             &Device::default(),
         );
-        play(config, &oracle, producer, numbers, &Stop::default()).unwrap()
+        play(config, &agent, Effort::default(), producer, numbers, &Stop::default()).unwrap()
     }
 
     pub(crate) fn shard(config: &Config, numbers: Range<u64>) -> Shard {
@@ -192,9 +228,9 @@ pub(crate) mod tests {
             "selfplay.batch=8",
             "selfplay.simulations=2",
         ]);
-        let (shard, effort) = played(&config, Producer::TRAINER, 0..240);
+        let (shard, cost) = played(&config, Producer::TRAINER, 0..240);
         assert_eq!(shard.replay().unwrap().len(), 240);
-        assert!(effort.batch_fill().unwrap() > 0.9, "{effort:?}");
+        assert!(cost.batch_fill().unwrap() > 0.9, "{cost:?}");
         assert!(played(&config, Producer::TRAINER, 0..4).1.batch_fill().unwrap() <= 0.5);
     }
 
@@ -207,6 +243,35 @@ pub(crate) mod tests {
         ]);
         let games = shard(&config, 0..20).replay().unwrap();
         assert_eq!(games.iter().map(|game| game.moves()).collect::<HashSet<_>>().len(), 20);
+    }
+
+    /// The size of each game's search values, in order.
+    fn search_values(settings: &[&str]) -> Vec<Vec<f32>> {
+        let values = |game: &StoredGame| {
+            let searches = game.plies.iter().filter_map(|ply| ply.search.as_ref());
+            searches.map(|search| search.value().get().abs()).collect()
+        };
+        shard(&Config::for_tests(settings), 0..60).games.iter().map(values).collect()
+    }
+
+    #[test]
+    fn lopsided_starts_are_drawn_again() {
+        let lopsided = |balance: &str| {
+            let games =
+                search_values(&["selfplay.opening_plies=100", "selfplay.simulations=12", balance]);
+            games.iter().filter(|values| values.first().is_some_and(|&first| first > 0.9)).count()
+        };
+        assert!(lopsided("selfplay.opening_balance=1") > 0);
+        assert_eq!(lopsided("selfplay.opening_balance=0.5"), 0);
+    }
+
+    #[test]
+    fn most_games_end_at_the_first_value_beyond_the_threshold_and_the_rest_go_on() {
+        let games = search_values(&["selfplay.resign=0.5"]);
+        let beyond = |values: &Vec<f32>| values.iter().filter(|&&value| value > 0.5).count();
+        let [resigned, played_out] = [1..2, 2..1000]
+            .map(|range| games.iter().filter(|game| range.contains(&beyond(game))).count());
+        assert!(resigned > 30 && (1..20).contains(&played_out), "{resigned}, {played_out}");
     }
 
     #[test]

@@ -1,9 +1,13 @@
 use lasca_net::{FormatError, Stored};
 use lasca_rules::{Game, Move, Outcome, Position, Rules};
 use lasca_search::Value;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Generation, Producer};
+
+/// The games that one thread replays or turns into samples at a time.
+pub(crate) const GAMES_A_TASK: usize = 128;
 
 /// Whole self-play games, from which a network of any shape can learn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,8 +99,23 @@ impl Shard {
             }
             Some(game)
         };
-        let games = self.games.iter().map(replay).collect::<Option<_>>();
+        let games =
+            self.games.par_iter().with_min_len(GAMES_A_TASK).map(replay).collect::<Option<_>>();
         games.ok_or_else(|| FormatError::Malformed("a game does not follow the rules".to_owned()))
+    }
+}
+
+impl StoredGame {
+    /// The plies before the first search.
+    pub(crate) fn opening_plies(&self) -> usize {
+        self.plies.iter().take_while(|ply| ply.search.is_none()).count()
+    }
+
+    /// The first ply from which on no move was random.
+    pub(crate) fn random_plies_end(&self) -> usize {
+        let is_random =
+            |ply: &StoredPly| ply.search.as_ref().is_some_and(|search| search.chosen != ply.played);
+        self.plies.iter().rposition(is_random).map_or(self.opening_plies(), |last| last + 1)
     }
 }
 

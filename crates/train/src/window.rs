@@ -4,10 +4,12 @@ use lasca_learn::{Batch, Target};
 use lasca_rules::{Game, Move, PackedPosition, Position, Rules};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
+use rayon::prelude::*;
 
 use crate::Generation;
 use crate::config::WindowConfig;
-use crate::shard::Shard;
+use crate::diagnostics::Probes;
+use crate::shard::{GAMES_A_TASK, Shard, StoredGame};
 use crate::targets::value_targets;
 
 /// One game in so many is kept from the learner, to show whether it is memorising.
@@ -20,6 +22,7 @@ pub(crate) struct Samples {
     training: Vec<Sample>,
     held_out: Vec<Sample>,
     policies: Vec<u8>,
+    probes: Probes,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,23 +36,51 @@ struct Sample {
 impl Samples {
     /// `games` are the shard's, replayed.
     pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], lookahead: f32) {
-        self.games += games.len() as u64;
-        for (index, (stored, game)) in (0..).zip(shard.games.iter().zip(games)) {
-            let is_held_out =
-                shard.first_game.wrapping_add(index) % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
-            let list = if is_held_out { &mut self.held_out } else { &mut self.training };
-            let values = value_targets(stored, game.position().mover(), lookahead);
-            for ((ply, value), (position, _)) in stored.plies.iter().zip(values).zip(game.plies()) {
-                if let Some(search) = &ply.search {
-                    let policy = self.policies.len() as u32;
-                    list.push(Sample { position: PackedPosition::new(&position), value, policy });
-                    self.policies.extend(&search.policy);
-                }
+        let tasks = (shard.games.par_chunks(GAMES_A_TASK), games.par_chunks(GAMES_A_TASK));
+        let sample = |(task, (stored, games)): (usize, (&[StoredGame], &[Game]))| {
+            let mut part = Self::default();
+            for (index, (stored, game)) in (task * GAMES_A_TASK..).zip(stored.iter().zip(games)) {
+                part.add_game(shard.first_game.wrapping_add(index as u64), stored, game, lookahead);
             }
+            part
+        };
+        let parts: Vec<Self> = tasks.into_par_iter().enumerate().map(sample).collect();
+        parts.into_iter().for_each(|part| self.append(part));
+    }
+
+    fn add_game(&mut self, number: u64, stored: &StoredGame, game: &Game, lookahead: f32) {
+        self.games += 1;
+        let is_held_out = number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
+        if is_held_out {
+            self.probes.add_game(stored, game);
+        }
+        let list = if is_held_out { &mut self.held_out } else { &mut self.training };
+        let values = value_targets(stored, game.position().mover(), lookahead);
+        let plies = stored.plies.iter().zip(values).zip(game.plies());
+        for ((ply, value), (position, _)) in plies.skip(stored.opening_plies()) {
+            let policy = match &ply.search {
+                Some(search) => &search.policy[..],
+                // Alpha-beta scores a quiet position even if it has only one move.
+                None if !position.must_capture() => &[u8::MAX],
+                None => continue,
+            };
+            let start = self.policies.len() as u32;
+            list.push(Sample { position: PackedPosition::new(&position), value, policy: start });
+            self.policies.extend(policy);
         }
     }
 
-    /// The positions that were searched.
+    fn append(&mut self, other: Self) {
+        let before = self.policies.len() as u32;
+        let moved = |sample: Sample| Sample { policy: before + sample.policy, ..sample };
+        self.games += other.games;
+        self.training.extend(other.training.into_iter().map(moved));
+        self.held_out.extend(other.held_out.into_iter().map(moved));
+        self.policies.extend(other.policies);
+        self.probes.append(other.probes);
+    }
+
+    /// The positions that have targets.
     pub(crate) fn positions(&self) -> u64 {
         (self.training.len() + self.held_out.len()) as u64
     }
@@ -117,6 +148,11 @@ impl Window {
 
     pub(crate) fn games(&self) -> u64 {
         self.generations.iter().map(|samples| samples.games).sum()
+    }
+
+    /// Each generation's positions for diagnostics, newest first.
+    pub(crate) fn probes(&self) -> Vec<&Probes> {
+        self.generations.iter().rev().map(|samples| &samples.probes).collect()
     }
 
     /// The positions to learn from in the newest generation.

@@ -4,8 +4,8 @@ use std::time::Instant;
 use lasca_learn::Device;
 use lasca_search::Stop;
 
+use crate::driver::Agent;
 use crate::error::Halt;
-use crate::playout::Oracle;
 use crate::shard::{Claim, Stamp};
 use crate::{Config, Error, Generation, Producer, Progress, Run, selfplay};
 
@@ -16,7 +16,7 @@ pub struct Worker {
     device: Device,
     config: Config,
     progress: Progress,
-    best: Oracle,
+    best: Agent,
     id: Producer,
     claim: Claim,
     games: u64,
@@ -62,7 +62,8 @@ impl Worker {
             return Ok(false);
         }
         let numbers = self.games..self.games + settings.shard_games;
-        let played = selfplay::play(&self.config, &self.best, self.id, numbers, stop);
+        let played =
+            selfplay::play(&self.config, &self.best, self.progress.effort, self.id, numbers, stop);
         let Some((mut shard, _)) = played.map(Some).or_else(Halt::into_result)? else {
             return Ok(false);
         };
@@ -83,6 +84,6 @@ impl Worker {
     }
 }
 
-fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Oracle, Error> {
-    Ok(Oracle::new(progress.best(), &run.read_checkpoint(progress.best())?.weights, device))
+fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Agent, Error> {
+    Ok(Agent::new(progress.best(), &run.read_checkpoint(progress.best())?.weights, device))
 }

@@ -11,13 +11,18 @@
 //!
 //! Then come a bias, the nearness of the draw, and the *crosses*: for each of the 13 inner squares,
 //! a row for each of the 243 ways in which it and its four neighbours can be owned.
+//!
+//! A network of the `patterns` family also reads [`Patterns`], which have a table of their own.
 
 mod crosses;
+mod patterns;
 
 use std::ops::Deref;
 
 use lasca_rules::{Colour, Column, Position, Rules, Square};
 use lasca_search::{DRAW_HORIZON, draw_horizon};
+
+pub use patterns::Patterns;
 
 const PRISONERS: u32 = 12;
 const GUARD_OFFICERS: u32 = PRISONERS + 18;

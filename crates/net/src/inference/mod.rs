@@ -6,7 +6,7 @@ mod tower;
 use lasca_rules::{Move, Position, Rules};
 use lasca_search::{Evaluator, Score, Scorer, Value};
 
-use crate::kernel::{Arithmetic, Block, Kernel, Task, zeros};
+use crate::kernel::{Aligned, Arithmetic, Block, Kernel, Task};
 use crate::{Family, Network, policy};
 use sparse::SparseTrunk;
 use tower::TowerTrunk;
@@ -20,8 +20,8 @@ pub struct Inference {
     rules: Rules,
     kernel: Kernel,
     trunk: Trunk,
-    activations: Vec<Block>,
-    hidden: Vec<Block>,
+    activations: Aligned,
+    hidden: Aligned,
 }
 
 #[derive(Clone, Debug)]
@@ -39,11 +39,13 @@ impl Inference {
             rules,
             kernel: Kernel::detect(),
             trunk: match shape.family() {
-                Family::Sparse => Trunk::Sparse(Box::new(SparseTrunk::new(shape))),
+                Family::Sparse | Family::Patterns => {
+                    Trunk::Sparse(Box::new(SparseTrunk::new(shape)))
+                }
                 Family::Tower => Trunk::Tower(TowerTrunk::new(shape)),
             },
-            activations: zeros(shape.activations()),
-            hidden: zeros(shape.hidden()),
+            activations: Aligned::zeros(shape.activations()),
+            hidden: Aligned::zeros(shape.hidden()),
         }
     }
 
@@ -52,6 +54,11 @@ impl Inference {
         if let Trunk::Sparse(trunk) = &mut self.trunk {
             trunk.forget();
         }
+    }
+
+    /// For each of the value head's hidden units, whether the last evaluation left it above zero.
+    pub fn active_units(&self) -> impl Iterator<Item = bool> {
+        self.hidden.iter().flat_map(|block| block.0).map(|unit| unit > 0)
     }
 
     /// Returns the log-odds of the mover's chances, and writes a logit for each of `moves`.
@@ -76,9 +83,10 @@ impl Task for Forward<'_> {
         let Inference { network: Network(layers), rules, trunk, activations, hidden, .. } =
             self.inference;
         let (position, mover) = (self.position, self.position.mover());
+        let (activations, hidden) = (&mut **activations, &mut **hidden);
         match trunk {
             Trunk::Sparse(trunk) => {
-                trunk.activate(arithmetic, layers.input.blocks(), *rules, position, activations);
+                trunk.activate(arithmetic, layers, *rules, position, activations);
             }
             Trunk::Tower(trunk) => {
                 trunk.activate(arithmetic, layers, *rules, position, activations)
@@ -119,33 +127,44 @@ impl Scorer for Inference {
 mod tests {
     use lasca_rules::Game;
     use lasca_search::Seed;
-    use rand::seq::IndexedRandom;
+    use rand::{RngExt, seq::IndexedRandom};
 
     use super::*;
-    use crate::{Shape, Weights};
+    use crate::{Layer, Shape, Weights};
 
     #[test]
     fn answers_depend_on_neither_the_kernel_nor_earlier_positions() {
-        for shape in [Shape::sparse(128, 16), Shape::sparse(384, 32), Shape::tower(48, 32, 1)] {
-            check(Network::new(&Weights::random(shape.unwrap(), Seed(1))));
+        let sparse = [128, 384].map(|width| Shape::patterns(width, 16));
+        for shape in [Shape::sparse(384, 32), Shape::tower(48, 32, 1)].into_iter().chain(sparse) {
+            let (shape, mut rng) = (shape.unwrap(), Seed(1).rng());
+            let start = Weights::random(shape, Seed(1));
+            let tensor = |layer: Layer| match layer {
+                Layer::Patterns => {
+                    start[layer].iter().map(|_| rng.random_range(-0.05..0.05)).collect()
+                }
+                _ => start[layer].to_vec(),
+            };
+            let network = Network::new(&Weights::new(shape, tensor).unwrap());
+            for kernel in [Kernel::detect(), Kernel::PORTABLE] {
+                check(&network, kernel);
+            }
         }
     }
 
-    fn check(network: Network) {
-        let mut fast = Inference::new(network, Rules::default());
-        let mut plain = Inference { kernel: Kernel::PORTABLE, ..fast.clone() };
-        let mut fresh = plain.clone();
+    fn check(network: &Network, kernel: Kernel) {
+        let mut tested = Inference { kernel, ..Inference::new(network.clone(), Rules::default()) };
+        let mut plain = Inference { kernel: Kernel::PORTABLE, ..tested.clone() };
         let mut rng = Seed(2).rng();
-        for _ in 0..20 {
+        for _ in 0..10 {
             let mut game = Game::new(Rules::default(), Position::start());
             while let Some(&played) = game.legal_moves().choose(&mut rng) {
                 let moves = game.legal_moves();
-                fresh.forget();
-                let [fast, plain, fresh] = [&mut fast, &mut plain, &mut fresh].map(|inference| {
+                plain.forget();
+                let [tested, plain] = [&mut tested, &mut plain].map(|inference| {
                     let mut logits = vec![0.0; moves.len()];
                     (inference.forward(game.position(), &moves, &mut logits), logits)
                 });
-                assert_eq!((&fast, &plain), (&fresh, &fresh), "{}", game.position());
+                assert_eq!(tested, plain, "{kernel:?}, {}", game.position());
                 game.play(played);
             }
         }

@@ -2,21 +2,24 @@ use lasca_rules::{Direction, Position, Rules, Square};
 
 use crate::Shape;
 use crate::features::Features;
-use crate::kernel::{Arithmetic, Block, LANES, zeros};
+use crate::kernel::{Aligned, Arithmetic, Block, LANES};
 use crate::network::{Dense, Layers};
 
 /// A tower's working space. Its activations are each square's channels, one square after another.
 #[derive(Clone, Debug)]
 pub(super) struct TowerTrunk {
     /// Between the two convolutions of a block.
-    inner: Vec<Block>,
+    inner: Aligned,
     /// The channels of one square and its neighbours.
-    patch: Vec<Block>,
+    patch: Aligned,
 }
 
 impl TowerTrunk {
     pub(super) fn new(shape: Shape) -> Self {
-        Self { inner: zeros(shape.activations()), patch: zeros(Shape::REACH * shape.width()) }
+        Self {
+            inner: Aligned::zeros(shape.activations()),
+            patch: Aligned::zeros(Shape::REACH * shape.width()),
+        }
     }
 
     #[inline(always)]
@@ -28,7 +31,7 @@ impl TowerTrunk {
         position: &Position,
         activations: &mut [Block],
     ) {
-        embed(layers.input.blocks(), &Features::of(rules, position), activations);
+        embed(&layers.input, &Features::of(rules, position), activations);
         for [first, second] in layers.convolutions.as_chunks().0 {
             self.inner.fill(Block::default());
             convolve(arithmetic, first, activations, &mut self.patch, &mut self.inner);

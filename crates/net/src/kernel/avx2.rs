@@ -97,6 +97,15 @@ fn transform(table: &[Block], update: &Update<'_>, sums: &mut [Block], activatio
         apply!(update.added, _mm256_add_epi16);
         (sums[at], sums[groups + at]) = (views[0].map(store), views[1].map(store));
         apply!(update.passing, _mm256_add_epi16);
+        if let (0, Some((table, patterns))) = (at, update.patterns) {
+            for rows in patterns.rows() {
+                for (view, row) in views.iter_mut().zip(rows) {
+                    for (sum, &weights) in view.iter_mut().zip(&table[row]) {
+                        *sum = _mm256_add_epi16(*sum, load(weights));
+                    }
+                }
+            }
+        }
         for (view, place) in views.iter().zip([at, groups + at]) {
             for (block, product) in products[place].iter_mut().enumerate() {
                 let a = _mm256_min_epi16(_mm256_max_epi16(view[block], zero), one);

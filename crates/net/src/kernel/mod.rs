@@ -1,28 +1,26 @@
 //! The arithmetic of inference, once for each instruction set. It is all in wrapping integers, so
 //! every kernel gives exactly the same answers.
 
+mod aligned;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
 mod portable;
 
 use crate::Shape;
-use crate::features::Feature;
+use crate::features::{Feature, Patterns};
+pub(crate) use aligned::Aligned;
 
 pub(crate) const LANES: usize = 16;
 /// What 1.0 is in a sparse first layer's weights and sums.
 pub(crate) const ONE: i16 = 512;
 /// The blocks in a group of sums, which are worked on together, in registers.
-const GROUP: usize = Shape::GROUP / LANES;
+pub(crate) const GROUP: usize = Shape::GROUP / LANES;
 
 /// One AVX2 register of weights or activations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(32))]
 pub(crate) struct Block(pub [i16; LANES]);
-
-pub(crate) fn zeros(lanes: usize) -> Vec<Block> {
-    vec![Block::default(); lanes / LANES]
-}
 
 /// Rows of the first layer to apply to a running sum.
 pub(crate) struct Update<'a> {
@@ -32,6 +30,8 @@ pub(crate) struct Update<'a> {
     pub added: &'a [Feature],
     /// Rows that count towards these activations, but are not kept in the sum.
     pub passing: &'a [Feature],
+    /// The pattern table and its active rows. They pass too, and add to each view's first group.
+    pub patterns: Option<(&'a [[Block; GROUP]], &'a Patterns)>,
 }
 
 pub(crate) trait Arithmetic: Copy {
@@ -57,6 +57,18 @@ pub(crate) trait Task {
     type Output;
 
     fn run(self, arithmetic: impl Arithmetic) -> Self::Output;
+}
+
+/// A task that leaves the use of the instruction set to the compiler.
+struct Plain<F>(F);
+
+impl<T, F: FnOnce() -> T> Task for Plain<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run(self, _: impl Arithmetic) -> T {
+        self.0()
+    }
 }
 
 /// An instruction set for inference that this processor has.
@@ -97,6 +109,13 @@ impl Kernel {
             Choice::Portable if cfg!(target_feature = "neon") => "neon",
             Choice::Portable => "scalar",
         }
+    }
+
+    /// Runs plain loops compiled for this instruction set. That holds only for what is inlined, so
+    /// mark `work` and all that it calls `#[inline(always)]`. Its results are the same on any kernel.
+    #[inline]
+    pub fn vectorise<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(Plain(work))
     }
 
     #[inline]

@@ -29,6 +29,11 @@ impl Arithmetic for Portable {
             update.added.iter().for_each(|&come| apply(&mut group, row(come), i16::wrapping_add));
             *kept = group;
             update.passing.iter().for_each(|&now| apply(&mut group, row(now), i16::wrapping_add));
+            if let (0, Some((table, patterns))) = (at % groups, update.patterns) {
+                for rows in patterns.rows() {
+                    apply(&mut group, &table[rows[at / groups]], i16::wrapping_add);
+                }
+            }
             for (block, product) in products.iter_mut().enumerate() {
                 let factors = [group[block], group[GROUP / 2 + block]];
                 product.0 = array::from_fn(|lane| {

@@ -43,6 +43,11 @@ fn default_seed() -> Seed {
     Seed(1)
 }
 
+/// With this, a whole config that lacks a newer key keeps the behaviour that it was written for.
+fn one() -> f64 {
+    1.0
+}
+
 fn default_draw_plies() -> u16 {
     Rules::default().draw_plies
 }
@@ -60,6 +65,7 @@ impl NetworkConfig {
     fn shape(self) -> Result<Shape, WeightsError> {
         match self.family {
             Family::Tower => Shape::tower(self.width, self.hidden, self.blocks),
+            Family::Patterns => Shape::patterns(self.width, self.hidden),
             _ => Shape::sparse(self.width, self.hidden),
         }
     }
@@ -73,8 +79,14 @@ pub(crate) struct SelfPlayConfig {
     pub max_games: u64,
     /// Leaves for each move that has a choice.
     pub simulations: u64,
+    /// The most that the run may multiply `simulations` by, as its gains flatten.
+    #[serde(default = "one")]
+    pub max_effort: f64,
     /// The most random plies at the start of a game.
     pub opening_plies: usize,
+    /// A start is drawn again if a short search values it beyond this.
+    #[serde(default = "one")]
+    pub opening_balance: f64,
     /// The loss of value that makes a move `e` times less likely to be chosen.
     pub temperature: f64,
     /// The chance that a searched move is replaced by a random one.
@@ -137,6 +149,10 @@ pub(crate) struct GateConfig {
     pub margin_elo: f64,
     /// The test's chance of error at either margin.
     pub error: f64,
+    /// Alpha-beta's nodes for each move, or 0 to play by tree search, as a tower always does.
+    #[serde(default)]
+    pub nodes: u64,
+    /// Tree search's leaves for each move.
     pub simulations: u64,
     /// The most generations between gates in a young run, budget allowing.
     pub max_interval: u32,

@@ -169,7 +169,7 @@ mod tests {
             ("learner.batch = 2.5", "`learner.batch` must be a whole number from 1 to 65536"),
             ("rules = 3", "`rules` must be classic or rejump"),
             ("network.width = 200", "multiple of 128"),
-            ("network.family = 'dense'", "`network.family` must be sparse or tower"),
+            ("network.family = 'dense'", "`network.family` must be patterns or sparse or tower"),
             ("selfplay.min_games = 101", "`selfplay.min_games` (101) must not be above"),
             ("format = 2", "upgrade lasca"),
             ("My settings\nseed = 1", "my.toml, line 1: not TOML"),

@@ -3,14 +3,14 @@ use lasca_rules::{Outcome, Position};
 use lasca_search::Tree;
 
 use crate::Config;
-use crate::playout::Playout;
+use crate::driver::PausableGame;
 
-/// A game between two oracles, each of which plays the best move of its own tree.
+/// A game between two agents, each of which plays the best move of its own tree.
 pub(super) struct GateGame<'a> {
     config: &'a Config,
     /// By colour.
     trees: [Tree; 2],
-    /// The oracle that plays White.
+    /// The agent that plays White.
     white: usize,
     plies: usize,
     is_searching: bool,
@@ -31,7 +31,7 @@ impl<'a> GateGame<'a> {
     }
 }
 
-impl Playout for GateGame<'_> {
+impl PausableGame for GateGame<'_> {
     type Output = Outcome;
 
     fn advance(&mut self) -> Option<usize> {

@@ -2,23 +2,33 @@
 
 mod game;
 
-use lasca_arena::{Decision, Sprt, Tally, random_openings};
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use lasca_arena::{Arena, Decision, Sprt, Tally, random_openings};
 use lasca_net::Inference;
+use lasca_rules::{Outcome, Position};
 use lasca_search::{Scorer, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::config::GateConfig;
+use crate::driver::{Agent, Cost, play_all};
 use crate::error::Halt;
-use crate::playout::{Effort, Oracle, play_all};
-use crate::{Config, Generation};
+use crate::searchers::{cost_of, searcher, until};
+use crate::{Config, Generation, Progress};
 use game::GateGame;
 
 /// The pairs that are played between looks at the test, unless a batch has room for more.
 const PAIRS_A_ROUND: usize = 16;
-/// The interval can always grow to one in so many of the generations so far. A level candidate
-/// passes half of its gates and is then kept for good, so a fixed interval would fill the disk.
-const AGE_PER_INTERVAL: u32 = 200;
+/// The interval can always grow to one in so many of the generations so far. Gains follow the
+/// logarithm of a run's age, so this keeps each one large enough for the test to see.
+const AGE_PER_INTERVAL: u32 = 25;
+
+/// A gate may play one pair for every so many self-play games so far...
+const GAMES_PER_PAIR: u64 = 300;
+/// ...and always this many.
+const LEAST_PAIRS: usize = 32;
 
 /// The result of a candidate's match against the best.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +53,12 @@ impl Verdict {
         let promoted = decision.map_or(tally.score() > 0.5, |decision| decision == Decision::H1);
         Self { promoted, score: tally.score(), against, decision, tally }
     }
+
+    /// The Elo that the best has surely gained: the low end of the interval, if that is a gain.
+    /// The lead itself will not do, since lucky promotions add up even when nothing is learnt.
+    pub(crate) fn clear_gain(&self) -> f64 {
+        if self.promoted { self.tally.rating().elo_low.max(0.0) } else { 0.0 }
+    }
 }
 
 fn test(config: &GateConfig) -> Sprt {
@@ -60,6 +76,10 @@ pub(crate) struct GateSchedule {
 impl GateSchedule {
     pub(crate) fn is_due(&self, generation: Generation) -> bool {
         generation.0 >= self.last.0 + self.interval && !self.budget.is_overdrawn()
+    }
+
+    pub(crate) fn has_judged(&self, generation: Generation) -> bool {
+        self.last == generation
     }
 
     /// A clear win shortens the interval. Anything less lengthens it, so that the next candidate
@@ -80,42 +100,110 @@ impl GateSchedule {
     }
 }
 
-/// Plays the candidate against the best until the test decides or the pairs run out.
-/// Pairs count in the order of their openings.
+/// The cap on a gate during training. A young run gains fast, so short gates are enough, and a long
+/// one would spend the budget of many generations while self-play waited for a better network.
+/// A run that started on trained weights is never young.
+pub(crate) fn most_pairs(config: &GateConfig, progress: &Progress) -> usize {
+    match progress.sources.init {
+        Some(_) => config.max_pairs,
+        None => ((progress.games / GAMES_PER_PAIR) as usize).max(LEAST_PAIRS).min(config.max_pairs),
+    }
+}
+
+/// Plays the candidate against the best until the test decides, the pairs run out or a `deadline`
+/// passes. Pairs count in the order of their openings.
 pub(crate) fn judge(
     config: &Config,
-    candidate: &Oracle,
-    best: &Oracle,
+    candidate: &Agent,
+    best: &Agent,
+    pairs: usize,
+    deadline: Option<Instant>,
     stop: &Stop,
-) -> Result<(Verdict, Effort), Halt> {
+) -> Result<(Verdict, Cost), Halt> {
     let (rules, gate) = (config.rules(), &config.gate);
     let seed = config.seed.for_purpose("gate").nth(candidate.generation.0.into());
     // The best network weeds out lopsided openings, so that no outside knowledge steers the run.
     let mut scorer = Inference::new(best.network.clone(), rules);
-    let openings = random_openings(rules, seed, gate.max_pairs, |opening| {
+    let openings = random_openings(rules, seed, pairs, |opening| {
         scorer.score(opening).hundredths().abs() < 120
     });
-    let batched_pairs = if best.is_batched() { config.selfplay.batch / 2 } else { 0 };
-    let (mut tally, mut effort) = (Tally::default(), Effort::default());
-    'rounds: for round in openings.chunks(batched_pairs.max(PAIRS_A_ROUND)) {
+    let (tally, cost) = if gate.nodes == 0 || best.is_batched() {
+        by_tree_search(config, [candidate, best], &openings, deadline, stop)?
+    } else {
+        by_alpha_beta(config, [candidate, best], &openings, deadline, stop)?
+    };
+    Ok((Verdict::new(gate, tally, best.generation), cost))
+}
+
+/// This is how the network will play, and it is the cheaper way to a decision.
+fn by_alpha_beta(
+    config: &Config,
+    agents: [&Agent; 2],
+    openings: &[Position],
+    deadline: Option<Instant>,
+    stop: &Stop,
+) -> Result<(Tally, Cost), Halt> {
+    let (rules, gate, mut cost) = (config.rules(), &config.gate, Cost::default());
+    let entrants = agents
+        .map(|agent| searcher(rules, Inference::new(agent.network.clone(), rules), gate.nodes));
+    let tally = Arena::new(rules, openings, config.seed).until(stop).play(
+        entrants.each_ref(),
+        |pair, tally| {
+            cost.add(cost_of(pair, gate.nodes));
+            until_decided(gate, tally)?;
+            until(deadline)
+        },
+    );
+    Halt::if_requested(stop).map(|()| (tally, cost))
+}
+
+fn by_tree_search(
+    config: &Config,
+    agents: [&Agent; 2],
+    openings: &[Position],
+    deadline: Option<Instant>,
+    stop: &Stop,
+) -> Result<(Tally, Cost), Halt> {
+    let batched_pairs = if agents[0].is_batched() { config.selfplay.batch / 2 } else { 0 };
+    let (mut tally, mut cost) = (Tally::default(), Cost::default());
+    for round in openings.chunks(batched_pairs.max(PAIRS_A_ROUND)) {
         let start = |index: usize| GateGame::new(config, round[index / 2], index % 2);
-        let (outcomes, spent) = play_all(config, &[candidate, best], 2 * round.len(), start, stop)?;
-        effort.add(spent);
-        for &[as_white, as_black] in outcomes.as_chunks().0 {
-            tally.add(as_white, as_black);
-            if test(gate).decide(&tally).is_some() {
-                break 'rounds;
-            }
+        let (outcomes, spent) = play_all(config, &agents, 2 * round.len(), start, stop)?;
+        cost.add(spent);
+        if count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied()).is_break()
+            || until(deadline).is_break()
+        {
+            break;
         }
     }
-    Ok((Verdict::new(gate, tally, best.generation), effort))
+    Ok((tally, cost))
+}
+
+/// Adds the candidate's results as White and as Black, until the test decides.
+fn count_pairs(
+    config: &GateConfig,
+    tally: &mut Tally,
+    mut pairs: impl Iterator<Item = [Outcome; 2]>,
+) -> ControlFlow<()> {
+    pairs.try_for_each(|[as_white, as_black]| {
+        tally.add(as_white, as_black);
+        until_decided(config, tally)
+    })
+}
+
+fn until_decided(config: &GateConfig, tally: &Tally) -> ControlFlow<()> {
+    if test(config).decide(tally).is_some() {
+        ControlFlow::Break(())
+    } else {
+        ControlFlow::Continue(())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use lasca_learn::Device;
     use lasca_net::Weights;
-    use lasca_rules::{Colour, Outcome};
+    use lasca_rules::Colour;
     use lasca_search::Seed;
     use rand::RngExt;
 
@@ -128,15 +216,23 @@ mod tests {
     /// The verdict on a candidate whose games have these outcomes.
     fn verdict(config: &GateConfig, mut outcome: impl FnMut(Colour) -> Outcome) -> Verdict {
         let mut tally = Tally::default();
-        while (tally.pairs() as usize) < config.max_pairs && test(config).decide(&tally).is_none() {
-            tally.add(outcome(Colour::White), outcome(Colour::Black));
-        }
+        let pairs = (0..config.max_pairs).map(|_| Colour::ALL.map(&mut outcome));
+        let _ = count_pairs(config, &mut tally, pairs);
         Verdict::new(config, tally, Generation(0))
     }
 
     #[test]
     fn draws_alone_never_promote() {
         assert!(!verdict(&default_gate(), |_| Outcome::Draw).promoted);
+    }
+
+    #[test]
+    fn gates_between_equals_add_up_to_little_gain_and_a_sweep_to_much() {
+        let (config, mut rng) = (default_gate(), Seed(1).rng());
+        let mut toss = |_| Outcome::Win(Colour::ALL[rng.random_range(0..2)]);
+        let gained: f64 = (0..100).map(|_| verdict(&config, &mut toss).clear_gain()).sum();
+        assert!(gained < 100.0, "{gained}");
+        assert!(verdict(&config, Outcome::Win).clear_gain() > 100.0);
     }
 
     /// `docs/benchmarking.md` gives the rates that this prints.
@@ -173,27 +269,39 @@ mod tests {
     }
 
     #[test]
+    fn gates_lengthen_as_a_run_from_scratch_ages() {
+        let at =
+            |games: u64| most_pairs(&default_gate(), &Progress { games, ..Progress::default() });
+        assert_eq!([0, 60_000, 3_000_000].map(at), [32, 200, default_gate().max_pairs]);
+    }
+
+    #[test]
     fn gates_come_less_often_as_the_gains_shrink() {
         assert_eq!(gated(14), [1, 2, 3, 5, 9, 13]);
     }
 
     #[test]
-    fn a_weeks_generations_have_under_1500_gates() {
-        assert!((1000..1500).contains(&gated(250_000).len()));
+    fn a_weeks_generations_have_under_250_gates() {
+        assert!((150..250).contains(&gated(100_000).len()));
     }
 
     #[test]
     fn a_network_does_not_displace_itself_and_gate_games_vary() {
-        let config = Config::for_tests(&["gate.max_pairs=30"]);
+        ["gate.nodes=0", "gate.nodes=32"].into_iter().for_each(check_against_itself);
+    }
+
+    fn check_against_itself(search: &str) {
+        let config = Config::for_tests(&[search]);
         let [one, other] = [1, 2].map(|seed| {
-            Oracle::new(
+            Agent::new(
                 Generation(0),
                 &Weights::random(config.shape(), Seed(seed)),
                 &Device::default(),
             )
         });
-        let against_one =
-            |candidate: &Oracle| judge(&config, candidate, &one, &Stop::default()).unwrap().0;
+        let against_one = |candidate: &Agent| {
+            judge(&config, candidate, &one, 30, None, &Stop::default()).unwrap().0
+        };
         let itself = against_one(&one);
         assert!(!itself.promoted && itself.score == 0.5);
         assert!(

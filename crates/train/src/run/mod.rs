@@ -1,5 +1,6 @@
 //! The run directory. `docs/formats.md` describes its files.
 
+mod conclusion;
 mod files;
 mod inbox;
 mod retention;
@@ -12,6 +13,7 @@ use std::{fs, io};
 
 use lasca_net::Checkpoint;
 
+pub use conclusion::{Conclusion, Standing};
 pub use files::{read_stored, write_atomically};
 pub(crate) use inbox::Arrival;
 pub(crate) use store::{Saved, Store};
@@ -21,6 +23,7 @@ use crate::{Config, Generation, Metrics, Progress};
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
+const CONCLUSION: &str = "conclusion.json";
 const CHECKPOINTS: &str = "checkpoints";
 const SHARDS: &str = "shards";
 const WORKERS: &str = "workers";
@@ -81,10 +84,11 @@ impl Run {
         Err(failure)
     }
 
-    /// The file of a generation's candidate, or of the best if none is named.
+    /// The file of a generation's candidate, or if none is named, of the one that the run
+    /// [stands for](Self::standing).
     pub fn checkpoint(&self, generation: Option<Generation>) -> Result<PathBuf, Error> {
         let progress = self.progress()?;
-        match generation.unwrap_or(progress.best()) {
+        match generation.map_or_else(|| self.standing(&progress).map(|found| found.best), Ok)? {
             wanted if wanted <= progress.generation && self.checkpoint_path(wanted).exists() => {
                 Ok(self.checkpoint_path(wanted))
             }

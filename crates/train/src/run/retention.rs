@@ -23,9 +23,12 @@ impl Store {
         }
         let newest = previous.generation.next();
         let first_kept = Generation(newest.0.saturating_sub(config.generations - 1));
+        // A conclusion that cannot be read must not stop training, which makes another.
+        let chosen = run.conclusion().ok().flatten().map(|conclusion| conclusion.best);
         for old in run.generations_in(CHECKPOINTS, ".ckpt")? {
             if Generation(0) < old
                 && old < first_kept
+                && Some(old) != chosen
                 && previous.promoted.binary_search(&old).is_err()
             {
                 remove(&run.checkpoint_path(old))?;

@@ -68,7 +68,7 @@ fn now() -> f64 {
 }
 
 fn event(metrics: &Metrics, wall_time: f64) -> Event {
-    let Metrics { selfplay, training_loss, held_out_loss, .. } = metrics;
+    let Metrics { selfplay, training_loss, held_out_loss, diagnostics, .. } = metrics;
     let share = |count: u64| Some(count as f64 / selfplay.games as f64);
     let scalars = [
         ("strength/rating", metrics.rating.map(|rating| rating.elo)),
@@ -82,6 +82,16 @@ fn event(metrics: &Metrics, wall_time: f64) -> Event {
         ("selfplay/white_wins", share(selfplay.white_wins)),
         ("selfplay/black_wins", share(selfplay.black_wins)),
         ("selfplay/draws", share(selfplay.draws)),
+        ("selfplay/simulations", selfplay.simulations.map(|leaves| leaves as f64)),
+        ("selfplay/decided_share", selfplay.decided_share),
+        ("selfplay/distinct_starts", selfplay.distinct_starts.and_then(share)),
+        ("selfplay/false_resignations", selfplay.false_resignations),
+        ("learner/learning_rate", metrics.learning_rate),
+        ("learner/gradient_norm", metrics.gradient_norm.map(f64::from)),
+        ("network/calibration_error", diagnostics.calibration_error.map(f64::from)),
+        ("network/ending_error", diagnostics.ending_error.map(f64::from)),
+        ("network/policy_entropy", diagnostics.policy_entropy.map(f64::from)),
+        ("network/dead_units", diagnostics.dead_units.map(f64::from)),
     ];
     let scalar = |(tag, value): (&str, Option<f64>)| {
         Some(Scalar { tag: tag.to_owned(), simple_value: Some(value? as f32) })

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use lasca_search::Stop;
 
 use super::{Halt, Notice, Trainer};
-use crate::harvest::Harvest;
-use crate::playout::Effort;
+use crate::driver::Cost;
+use crate::intake::Intake;
 use crate::run::Arrival;
 use crate::{Error, Generation, Producer, selfplay};
 
@@ -25,42 +25,42 @@ impl Trainer {
         stop: &Stop,
         abandon: &Stop,
         notify: &(dyn Fn(Notice) + Sync),
-    ) -> Result<(Harvest, Effort), Halt> {
+    ) -> Result<(Intake, Cost), Halt> {
         let quota = self.config.selfplay.quota(self.progress.games);
-        let mut harvest = Harvest::new(self.progress.ledger.clone());
+        let mut intake = Intake::new(self.progress.ledger.clone());
         let arrived = [self.store.reopen_shards(generation)?, self.store.run.inbox()?].concat();
-        self.admit(&arrived, generation, &mut harvest, notify)?;
+        self.admit(&arrived, generation, &mut intake, notify)?;
 
         let mut quiet_since = Some(Instant::now());
-        while self.setup.workers_only && harvest.games() < quota {
+        while self.setup.workers_only && intake.games() < quota {
             Halt::if_requested(stop).and(Halt::if_requested(abandon))?;
             thread::sleep(BETWEEN_LOOKS);
             let arrived = self.store.run.inbox()?;
-            self.admit(&arrived, generation, &mut harvest, notify)?;
+            self.admit(&arrived, generation, &mut intake, notify)?;
             if !arrived.is_empty() {
                 quiet_since = Some(Instant::now());
             } else if quiet_since.take_if(|since| since.elapsed() > PATIENCE).is_some() {
                 notify(Notice::WaitingForWorkers);
             }
         }
-        let effort = match quota.saturating_sub(harvest.games()) {
-            0 => Effort::default(),
-            count => self.play(generation, count, &mut harvest, stop)?,
+        let cost = match quota.saturating_sub(intake.games()) {
+            0 => Cost::default(),
+            count => self.play(generation, count, &mut intake, stop)?,
         };
-        harvest.samples.shrink();
-        Ok((harvest, effort))
+        intake.samples.shrink();
+        Ok((intake, cost))
     }
 
     fn admit(
         &self,
         paths: &[PathBuf],
         generation: Generation,
-        harvest: &mut Harvest,
+        intake: &mut Intake,
         notify: &dyn Fn(Notice),
     ) -> Result<(), Error> {
         for path in paths {
-            match self.store.admit(path, generation, self.config.rules(), &harvest.ledger)? {
-                Arrival::Accepted((shard, games)) => harvest.add(&self.config, &shard, &games),
+            match self.store.admit(path, generation, self.config.rules(), &intake.ledger)? {
+                Arrival::Accepted((shard, games)) => intake.add(&self.config, &shard, &games),
                 Arrival::SetAside(cause, place) => notify(Notice::SetAside(cause, place)),
             }
         }
@@ -71,13 +71,14 @@ impl Trainer {
         &self,
         generation: Generation,
         count: u64,
-        harvest: &mut Harvest,
+        intake: &mut Intake,
         stop: &Stop,
-    ) -> Result<Effort, Halt> {
-        let first = harvest.ledger.get(&Producer::TRAINER).copied().unwrap_or(0);
-        let (shard, effort) = selfplay::play(
+    ) -> Result<Cost, Halt> {
+        let first = intake.ledger.get(&Producer::TRAINER).copied().unwrap_or(0);
+        let (shard, cost) = selfplay::play(
             &self.config,
             &self.best,
+            self.progress.effort,
             Producer::TRAINER,
             first..first + count,
             stop,
@@ -85,13 +86,13 @@ impl Trainer {
         let (written, ()) = rayon::join(
             || self.store.write_shard(generation, &shard),
             || {
-                harvest.add(
+                intake.add(
                     &self.config,
                     &shard,
                     &shard.replay().expect("self-play follows the rules"),
                 )
             },
         );
-        Ok(written.map(|()| effort)?)
+        Ok(written.map(|()| cost)?)
     }
 }

@@ -3,11 +3,12 @@
 use std::mem;
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use lasca_search::Stop;
 
-use super::improvement::Improvement;
+use super::improvement::{Improvement, Judgement};
 use super::{Halt, Notice, Trainer};
-use crate::harvest::Harvest;
+use crate::intake::Intake;
 use crate::{Error, Generation, Metrics, Progress, StageSeconds, metrics};
 
 impl Trainer {
@@ -28,7 +29,7 @@ impl Trainer {
         stop: &Stop,
         notify: &(dyn Fn(Notice) + Sync),
     ) -> Result<Metrics, Halt> {
-        let started = Instant::now();
+        let (started, cpu_at_start) = (Instant::now(), ProcessTime::try_now().ok());
         if self.progress.games == 0 {
             self.gather_first_games(stop, notify)?;
         }
@@ -37,12 +38,14 @@ impl Trainer {
             || self.improve(generation, stop).inspect_err(|_| failed.request()),
             || self.gather(generation, stop, &failed, notify),
         );
-        let Improvement { learner, best, progress, lesson, verdict, rating, seconds } =
-            improvement?;
-        let (harvest, effort) = gathered?;
+        let Improvement { learner, learnt, diagnostics, judged } = improvement?;
+        let Judgement { best, progress, verdict, rating, seconds } = judged;
+        let (intake, cost) = gathered?;
 
         let (progress, wall) =
-            (self.with_games(progress, &harvest), started.elapsed().as_secs_f64());
+            (self.with_games(progress, &intake), started.elapsed().as_secs_f64());
+        let cpu =
+            cpu_at_start.and_then(|start| start.try_elapsed().ok()).map(|cpu| cpu.as_secs_f64());
         let metrics = Metrics {
             format: metrics::FORMAT,
             generation,
@@ -51,19 +54,25 @@ impl Trainer {
             steps: learner.steps(),
             window_games: self.window.games(),
             best: progress.best(),
-            training_loss: lesson.training,
-            held_out_loss: lesson.held_out,
+            training_loss: learnt.training,
+            held_out_loss: learnt.held_out,
+            learning_rate: Some(learnt.learning_rate),
+            gradient_norm: learnt.gradient_norm,
+            diagnostics,
             gate: verdict,
             rating,
-            selfplay: harvest.summary(effort.batch_fill()),
-            workers: harvest.workers(),
-            stage_seconds: StageSeconds { selfplay: effort.time.as_secs_f64(), wall, ..seconds },
+            selfplay: intake.summary(
+                self.progress.effort.simulations(&self.config.selfplay),
+                cost.batch_fill(),
+            ),
+            workers: intake.workers(),
+            stage_seconds: StageSeconds { selfplay: cost.time.as_secs_f64(), wall, cpu, ..seconds },
             config_changes: self.changes.clone(),
         };
         self.store.log(&metrics)?;
         self.store.commit(&progress)?;
 
-        self.window.push(harvest.samples, progress.window_start);
+        self.window.push(intake.samples, progress.window_start);
         let previous = mem::replace(&mut self.progress, progress);
         (self.learner, self.best) = (learner, best);
         self.changes.clear();
@@ -86,13 +95,14 @@ impl Trainer {
     }
 
     /// Counts a generation's games, and what they earn for the gate and the ladder.
-    fn with_games(&self, mut progress: Progress, harvest: &Harvest) -> Progress {
-        let (config, fresh) = (&self.config, harvest.games());
-        let leaves = harvest.samples.positions() * config.selfplay.simulations;
+    fn with_games(&self, mut progress: Progress, intake: &Intake) -> Progress {
+        let (config, fresh) = (&self.config, intake.games());
+        let leaves =
+            intake.samples.positions() * self.progress.effort.simulations(&config.selfplay);
         progress.gate.budget.earn(config.gate.budget, leaves);
         progress.ladder_budget.earn(config.ladder.budget, leaves);
         progress.games += fresh;
         progress.window_start = self.window.oldest_after(&config.window, fresh, progress.games);
-        Progress { ledger: harvest.ledger.clone(), ..progress }
+        Progress { ledger: intake.ledger.clone(), ..progress }
     }
 }

@@ -1,5 +1,6 @@
 //! The training loop.
 
+mod closing;
 mod games;
 mod generation;
 mod improvement;
@@ -11,8 +12,8 @@ use lasca_learn::Learner;
 use lasca_net::{Checkpoint, Origin, Weights};
 use rayon::prelude::*;
 
+use crate::driver::Agent;
 use crate::error::Halt;
-use crate::playout::Oracle;
 use crate::run::{Saved, Store};
 use crate::window::{Samples, Window};
 use crate::{Change, Config, Error, Generation, Overrides, Progress, Run};
@@ -26,7 +27,7 @@ pub struct Trainer {
     setup: Setup,
     progress: Progress,
     learner: Learner,
-    best: Oracle,
+    best: Agent,
     window: Window,
     /// The run's wall time up to the end of its last generation.
     seconds: f64,
@@ -76,7 +77,7 @@ impl Trainer {
         let history = store.rewind(progress.generation)?;
         Ok(Self {
             learner: Learner::restore(&learner, &setup.device),
-            best: Oracle::new(progress.best(), &best, &setup.device),
+            best: Agent::new(progress.best(), &best, &setup.device),
             window: refill_window(&store.run, &config, &progress, &mut damage)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             is_new,
@@ -99,6 +100,11 @@ impl Trainer {
         &self.progress
     }
 
+    /// Whether the learner runs on the processor.
+    pub fn is_on_cpu(&self) -> bool {
+        self.setup.device.gpu_name().is_none()
+    }
+
     /// Whether [`Self::open`] created the run.
     pub fn is_new(&self) -> bool {
         self.is_new
@@ -119,6 +125,7 @@ impl Trainer {
 fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> {
     let random = || Weights::random(config.shape(), config.seed.for_purpose("weights"));
     let weights = setup.init.as_ref().map_or_else(random, |(_, given)| given.weights.clone());
+    let weights = if config.shape().has_patterns() { weights.with_patterns() } else { weights };
     let mut damage = Vec::new();
     let games =
         store.import_shards(setup.games_from.as_ref(), config.window.max_games, &mut damage)?;

@@ -49,7 +49,8 @@ impl Setup {
 
     fn check(&self, config: &Config) -> Result<(), Error> {
         if let Some((name, checkpoint)) = &self.init
-            && checkpoint.weights.shape() != config.shape()
+            && ![config.shape(), config.shape().without_patterns()]
+                .contains(&checkpoint.weights.shape())
         {
             return Err(Error::Source(format!(
                 "{name} is not of the shape that [network] asks for; to change shape, use --games-from"

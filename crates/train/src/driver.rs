@@ -12,14 +12,14 @@ use crate::{Config, Generation};
 
 /// A network, ready to evaluate leaves in the way that suits its family.
 #[derive(Clone, Debug)]
-pub(crate) struct Oracle {
+pub(crate) struct Agent {
     pub generation: Generation,
     pub network: Network,
     /// A tower is too slow to ask about one leaf at a time.
     batched: Option<Model>,
 }
 
-impl Oracle {
+impl Agent {
     pub(crate) fn new(generation: Generation, weights: &Weights, device: &Device) -> Self {
         let is_tower = weights.shape().family() == Family::Tower;
         Self {
@@ -35,10 +35,10 @@ impl Oracle {
 }
 
 /// A game that pauses whenever it needs a leaf evaluated.
-pub(crate) trait Playout: Send {
+pub(crate) trait PausableGame: Send {
     type Output: Send;
 
-    /// Plays on as far as a leaf, and returns the index of the oracle to ask; or to the end.
+    /// Plays on as far as a leaf, and returns the index of the agent to ask; or to the end.
     fn advance(&mut self) -> Option<usize>;
 
     /// The tree that is waiting on its leaf.
@@ -49,7 +49,7 @@ pub(crate) trait Playout: Send {
 
 /// What playing some games took.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
+pub(crate) struct Cost {
     pub leaves: u64,
     /// Summed over the threads, unless the leaves were batched.
     pub time: Duration,
@@ -57,7 +57,7 @@ pub(crate) struct Effort {
     pub batch_room: u64,
 }
 
-impl Effort {
+impl Cost {
     pub(crate) fn add(&mut self, other: Self) {
         self.leaves += other.leaves;
         self.time += other.time;
@@ -70,27 +70,27 @@ impl Effort {
 }
 
 /// Plays `count` games on the current `rayon` pool, and returns them in order.
-pub(crate) fn play_all<P: Playout>(
+pub(crate) fn play_all<P: PausableGame>(
     config: &Config,
-    oracles: &[&Oracle],
+    agents: &[&Agent],
     count: usize,
     start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
-) -> Result<(Vec<P::Output>, Effort), Halt> {
-    match oracles.iter().map(|oracle| oracle.batched.as_ref()).collect::<Option<Vec<_>>>() {
+) -> Result<(Vec<P::Output>, Cost), Halt> {
+    match agents.iter().map(|agent| agent.batched.as_ref()).collect::<Option<Vec<_>>>() {
         Some(models) => in_batches(config, &models, count, start, stop),
-        None => one_by_one(config, oracles, count, start, stop),
+        None => one_by_one(config, agents, count, start, stop),
     }
 }
 
-fn one_by_one<P: Playout>(
+fn one_by_one<P: PausableGame>(
     config: &Config,
-    oracles: &[&Oracle],
+    agents: &[&Agent],
     count: usize,
     start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
-) -> Result<(Vec<P::Output>, Effort), Halt> {
-    let inference = |oracle: &&Oracle| Inference::new(oracle.network.clone(), config.rules());
+) -> Result<(Vec<P::Output>, Cost), Halt> {
+    let inference = |agent: &&Agent| Inference::new(agent.network.clone(), config.rules());
     let play = |inferences: &mut Vec<Inference>, index: usize| {
         let (started, mut game, mut leaves) = (Instant::now(), start(index), 0);
         while let Some(asked) = game.advance() {
@@ -100,33 +100,33 @@ fn one_by_one<P: Playout>(
                 .expand(|leaf, logits| inference.evaluate(leaf.position, leaf.moves, logits));
             leaves += 1;
         }
-        Ok((game.finish(), Effort { leaves, time: started.elapsed(), batch_room: 0 }))
+        Ok((game.finish(), Cost { leaves, time: started.elapsed(), batch_room: 0 }))
     };
     // Short runs of games let a thread that the learner frees take its share at once.
     let games = (0..count).into_par_iter().with_max_len(4);
     let played: Vec<_> = games
-        .map_init(|| oracles.iter().map(inference).collect(), play)
+        .map_init(|| agents.iter().map(inference).collect(), play)
         .collect::<Result<_, Halt>>()?;
-    let mut total = Effort::default();
-    played.iter().for_each(|&(_, effort)| total.add(effort));
+    let mut total = Cost::default();
+    played.iter().for_each(|&(_, cost)| total.add(cost));
     Ok((played.into_iter().map(|(output, _)| output).collect(), total))
 }
 
-/// A game in progress, and the oracle that it is waiting for.
+/// A game in progress, and the agent that it is waiting for.
 struct Flight<P> {
     index: usize,
     game: P,
     asks: Option<usize>,
 }
 
-fn in_batches<P: Playout>(
+fn in_batches<P: PausableGame>(
     config: &Config,
     models: &[&Model],
     count: usize,
     start: impl Fn(usize) -> P,
     stop: &Stop,
-) -> Result<(Vec<P::Output>, Effort), Halt> {
-    let (started, mut effort, room) = (Instant::now(), Effort::default(), config.selfplay.batch);
+) -> Result<(Vec<P::Output>, Cost), Halt> {
+    let (started, mut cost, room) = (Instant::now(), Cost::default(), config.selfplay.batch);
     let mut waiting = (0..count).map(|index| Flight { index, game: start(index), asks: None });
     let (mut flying, mut landed) = (Vec::<Flight<P>>::new(), Vec::with_capacity(count));
     while landed.len() < count {
@@ -138,16 +138,16 @@ fn in_batches<P: Playout>(
             .for_each(|flight| flight.asks = flight.game.advance());
         let over = flying.extract_if(.., |flight| flight.asks.is_none());
         landed.extend(over.map(|flight| (flight.index, flight.game.finish())));
-        for (oracle, model) in models.iter().enumerate() {
-            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(oracle));
+        for (agent, model) in models.iter().enumerate() {
+            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(agent));
             let mut trees: Vec<&mut Tree> = asking.map(|flight| flight.game.tree()).collect();
             let passes = trees.par_chunks_mut(model.leaves_a_pass());
             passes.try_for_each(|trees| model.expand(config.rules(), trees))?;
         }
-        effort.leaves += flying.len() as u64;
-        effort.batch_room += room as u64;
+        cost.leaves += flying.len() as u64;
+        cost.batch_room += room as u64;
     }
     landed.sort_by_key(|&(index, _)| index);
-    effort.time = started.elapsed();
-    Ok((landed.into_iter().map(|(_, output)| output).collect(), effort))
+    cost.time = started.elapsed();
+    Ok((landed.into_iter().map(|(_, output)| output).collect(), cost))
 }

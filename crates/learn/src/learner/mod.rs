@@ -1,0 +1,121 @@
+//! A network in training.
+
+mod dense;
+mod optimiser;
+mod sparse;
+mod state;
+
+use lasca_net::{Family, Weights};
+
+use crate::{Batch, Device, Failure, Losses};
+use dense::DenseLearner;
+use optimiser::Step;
+pub use optimiser::StepSettings;
+use sparse::SparseLearner;
+pub use state::LearnerState;
+
+/// A model in training, with a running average of its weights.
+#[derive(Clone, Debug)]
+pub struct Learner {
+    path: Path,
+    steps: u64,
+}
+
+#[derive(Clone, Debug)]
+enum Path {
+    Dense(Box<DenseLearner>),
+    Sparse(Box<SparseLearner>),
+}
+
+impl Learner {
+    /// The size of part that suits [`Self::step_in_parts`]: it stays in a core's cache, and is
+    /// large enough to hide what `burn` spends on each operation.
+    pub const PART: usize = 256;
+
+    /// Starts from these weights.
+    pub fn new(weights: &Weights, device: &Device) -> Self {
+        Self::restore(&LearnerState::new(weights), device)
+    }
+
+    /// Goes on from a saved state, which can come from any device.
+    pub fn restore(state: &LearnerState, device: &Device) -> Self {
+        // A GPU does the dense product faster than the host can skip its zeros.
+        if device.is_cpu() && state.model.shape().family() != Family::Tower {
+            return Self {
+                path: Path::Sparse(Box::new(SparseLearner::new(state))),
+                steps: state.steps,
+            };
+        }
+        Self::dense(state, device)
+    }
+
+    /// Leaves every layer to `burn`, whatever the device.
+    pub(crate) fn dense(state: &LearnerState, device: &Device) -> Self {
+        Self { path: Path::Dense(Box::new(DenseLearner::new(state, device))), steps: state.steps }
+    }
+
+    /// The state to save.
+    pub fn state(&self) -> Result<LearnerState, Failure> {
+        match &self.path {
+            Path::Dense(learner) => learner.state(self.steps),
+            Path::Sparse(learner) => learner.state(self.steps),
+        }
+    }
+
+    /// The averaged weights, which play better than the latest.
+    pub fn candidate(&self) -> Result<Weights, Failure> {
+        let average = match &self.path {
+            Path::Dense(learner) => learner.average(),
+            Path::Sparse(learner) => learner.average(),
+        };
+        average.map(Weights::with_rounded_patterns)
+    }
+
+    /// The steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The losses of the latest weights on a batch, which must not be empty.
+    pub fn losses(&self, batch: &Batch) -> Result<Losses, Failure> {
+        match &self.path {
+            Path::Dense(learner) => learner.losses(batch),
+            Path::Sparse(learner) => learner.losses(batch),
+        }
+    }
+
+    /// The Euclidean norm of the gradient that a step on these parts of a batch would follow.
+    pub fn gradient_norm(&self, parts: &[Batch], settings: StepSettings) -> Result<f32, Failure> {
+        let gradients = self.gradients(parts, settings.policy_weight)?;
+        Ok(gradients.iter().flatten().map(|slope| slope * slope).sum::<f32>().sqrt())
+    }
+
+    /// The gradient for each layer, row by row.
+    pub(crate) fn gradients(
+        &self,
+        parts: &[Batch],
+        policy_weight: f32,
+    ) -> Result<Vec<Vec<f32>>, Failure> {
+        match &self.path {
+            Path::Dense(learner) => learner.read_gradients(&Batch::join(parts), policy_weight),
+            Path::Sparse(learner) => learner.read_gradients(parts, policy_weight),
+        }
+    }
+
+    /// Learns from a batch, which must not be empty.
+    pub fn step(&mut self, batch: &Batch, settings: StepSettings) {
+        self.step_in_parts(std::slice::from_ref(batch), settings);
+    }
+
+    /// Learns from one batch that comes in parts, none of them empty. On a CPU the parts are shared
+    /// among the threads of the current `rayon` pool, and the result is the same on any number.
+    pub fn step_in_parts(&mut self, parts: &[Batch], settings: StepSettings) {
+        self.steps += 1;
+        let positions = parts.iter().map(Batch::len).sum();
+        let step = Step { number: self.steps, positions, settings };
+        match &mut self.path {
+            Path::Dense(learner) => learner.step(&Batch::join(parts), step),
+            Path::Sparse(learner) => learner.step(parts, step),
+        }
+    }
+}
