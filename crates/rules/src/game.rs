@@ -59,10 +59,7 @@ impl Game {
 
     /// Reads a move as [`Position::read_move`] does, and refuses any in a drawn game.
     pub fn read_move(&self, text: &str) -> Result<Move, MoveError> {
-        match self.outcome() {
-            Some(Outcome::Draw) => Err(MoveError::Drawn(text.to_owned(), self.rules.draw_plies)),
-            _ => self.position.read_move(self.rules.variant, text),
-        }
+        self.rules.read_move(&self.position, text)
     }
 
     /// Plays one of the [`Self::legal_moves`]. Any other may panic.

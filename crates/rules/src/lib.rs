@@ -13,6 +13,7 @@
 mod colour;
 mod column;
 mod game;
+mod glyph;
 mod movegen;
 mod moves;
 mod notation;
@@ -22,15 +23,18 @@ mod record;
 mod rules;
 mod square;
 mod square_set;
+mod tree;
 
 pub use colour::Colour;
 pub use column::{Column, Counter};
 pub use game::Game;
+pub use glyph::Glyph;
 pub use moves::{Hop, Move, MoveList};
-pub use notation::{MoveError, PositionError, RecordError};
+pub use notation::{MoveError, Naming, PositionError, RecordError};
 pub use packed::PackedPosition;
 pub use position::Position;
 pub use record::Record;
 pub use rules::{Outcome, Rules, UnknownVariant, Variant};
 pub use square::{Direction, Square};
 pub use square_set::SquareSet;
+pub use tree::{Annotation, GameTree, NodeId, Step};

@@ -1,12 +1,10 @@
 use std::{collections::BTreeMap, fmt};
 
-use crate::{Colour, Game, Outcome, Position};
+use crate::tree::annotation::append;
+use crate::{Game, GameTree, NodeId, Outcome};
 
-/// The version of the written form. A record without a `Format` tag is read as this one.
-pub(crate) const FORMAT: u32 = 1;
-const LINE_WIDTH: usize = 79;
-
-/// A game with its players, result and comments, written in the layout of PGN and PDN.
+/// A game's main line with its players, result and comments, written in the layout of PGN and PDN.
+/// A [`GameTree`] has the marks and variations too.
 ///
 /// ```
 /// use lasca_rules::{Record, Rules};
@@ -40,62 +38,42 @@ impl Record {
         self.tags.push((name.to_owned(), value.to_owned()));
         self
     }
+}
 
-    fn result_text(&self) -> &'static str {
-        match self.result {
-            Some(Outcome::Win(Colour::White)) => "1-0",
-            Some(Outcome::Win(Colour::Black)) => "0-1",
-            Some(Outcome::Draw) => "1/2-1/2",
-            None => "*",
+impl From<&GameTree> for Record {
+    /// Takes the main line.
+    fn from(tree: &GameTree) -> Self {
+        let mut comments = BTreeMap::<usize, String>::new();
+        for id in tree.line_from(NodeId::ROOT) {
+            let (annotation, ply) = (tree.annotation(id), tree.ply(id));
+            let texts =
+                [(ply.saturating_sub(1), annotation.introduction()), (ply, annotation.comment())];
+            for (plies, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
+                append(comments.entry(plies).or_default(), text);
+            }
         }
+        let game = tree.game(tree.end_of_line(NodeId::ROOT));
+        Self { game, result: tree.result, tags: tree.tags.clone(), comments }
     }
+}
 
-    fn all_tags(&self) -> Vec<(&str, String)> {
-        let (rules, start) = (self.game.rules(), self.game.start());
-        let mut tags: Vec<_> = self.tags.iter().map(|(k, v)| (k.as_str(), v.clone())).collect();
-        tags.push(("Rules", rules.variant.to_string()));
-        tags.push(("DrawPlies", rules.draw_plies.to_string()));
-        if *start != Position::start() {
-            tags.push(("Position", start.to_string()));
+impl From<&Record> for GameTree {
+    fn from(record: &Record) -> Self {
+        let mut tree = Self::new(record.game.rules(), *record.game.start());
+        (tree.result, tree.tags) = (record.result, record.tags.clone());
+        let mut line = vec![NodeId::ROOT];
+        for &played in record.game.moves() {
+            line.push(tree.add(line[line.len() - 1], played));
         }
-        tags.push(("Result", self.result_text().to_owned()));
-        tags.push(("Format", FORMAT.to_string()));
-        tags
-    }
-
-    /// The pieces of the movetext, none of which is split across lines.
-    fn movetext(&self) -> Vec<String> {
-        let comment = |plies: usize| {
-            let text = self.comments.get(&plies)?;
-            Some(format!("{{{}}}", text.replace('}', ")")))
-        };
-        let mut pieces = Vec::from_iter(comment(0));
-        for (ply, (position, played)) in self.game.plies().enumerate() {
-            let (number, written) = (self.game.move_number(ply), position.write_move(played));
-            pieces.push(match position.mover() {
-                Colour::White => format!("{number}. {written}"),
-                Colour::Black if ply == 0 => format!("{number}... {written}"),
-                Colour::Black => written,
-            });
-            pieces.extend(comment(ply + 1));
+        for (&plies, text) in record.comments.range(..line.len()) {
+            tree.annotation_mut(line[plies]).set_comment(text);
         }
-        pieces.push(self.result_text().to_owned());
-        pieces
+        tree
     }
 }
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in self.all_tags() {
-            let value = value.replace('\\', r"\\").replace('"', "\\\"");
-            writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))?;
-        }
-        let mut width = LINE_WIDTH;
-        for piece in self.movetext() {
-            let fits = width + 1 + piece.len() <= LINE_WIDTH;
-            width = if fits { width + 1 } else { 0 } + piece.len();
-            write!(f, "{}{piece}", if fits { ' ' } else { '\n' })?;
-        }
-        writeln!(f)
+        GameTree::from(self).fmt(f)
     }
 }

@@ -3,6 +3,7 @@
 mod movement;
 mod notation;
 mod records;
+mod trees;
 
 use lasca_rules::{Game, Position, Rules, Variant};
 use rand::{SeedableRng, seq::IndexedRandom};

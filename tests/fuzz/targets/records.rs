@@ -2,15 +2,16 @@
 
 #![no_main]
 
-use lasca_rules::{Record, Rules};
+use lasca_rules::{GameTree, Record, Rules};
 
 fn tidy(text: &str) -> Result<String, String> {
-    let records = Record::read_all(text, Rules::default()).map_err(|cause| cause.to_string())?;
-    Ok(records.iter().map(Record::to_string).collect())
+    let trees = GameTree::read_all(text, Rules::default()).map_err(|cause| cause.to_string())?;
+    Ok(trees.iter().map(GameTree::to_string).collect())
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(written) = tidy(text) {
+        assert!(Record::read_all(&written, Rules::default()).is_ok());
         assert_eq!(tidy(&written), Ok(written));
     }
 });

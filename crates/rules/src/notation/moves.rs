@@ -1,30 +1,31 @@
 use std::iter;
 
-use crate::{Move, Position, Square, Variant};
+use crate::{Move, Naming, Outcome, Position, Rules, Square, Variant};
 
 /// What people write between the squares of a move.
 pub(super) const SEPARATORS: [char; 10] = ['-', 'x', 'X', ':', '×', '‐', '‑', '–', '—', '−'];
 /// What people write after a move.
 pub(super) const MARKS: [char; 5] = ['*', '!', '?', '#', '+'];
 
-/// Why text is not a legal move. Each variant starts with the text.
+/// Why text is not a legal move. Each variant starts with the text, and its message names squares as
+/// the text does.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
     /// It is not written like a move.
-    #[error("cannot read {0:?} as a move; write it like c3-d4 or d2xb4xd6")]
+    #[error("cannot read {0:?} as a move; write it like c3-d4, d2xb4xd6 or 9-13")]
     Unreadable(String),
     /// It names this place, which is not one of the 25 squares.
     #[error("{0} is illegal: {1} is not a playing square")]
     Unplayable(String, String),
     /// It fits all of these moves.
-    #[error("{0} is ambiguous; write one of: {list}", list = list(.1))]
+    #[error("{0} is ambiguous; write one of: {list}", list = list(.0, .1))]
     Ambiguous(String, Vec<Move>),
     /// It is the start of these captures.
-    #[error("{0} is unfinished; the capture must go on: {list}", list = list(.1))]
+    #[error("{0} is unfinished; the capture must go on: {list}", list = list(.0, .1))]
     Unfinished(String, Vec<Move>),
     /// It breaks this rule, and these are the legal moves.
-    #[error("{0} is illegal: {1}; legal: {list}", list = list(.2))]
+    #[error("{0} is illegal: {1}; legal: {list}", list = list(.0, .2))]
     Illegal(String, String, Vec<Move>),
     /// The side to move has already lost.
     #[error("{0} comes after the end: the side to move has no legal move, and has lost")]
@@ -36,21 +37,34 @@ pub enum MoveError {
     Drawn(String, u16),
 }
 
-fn list(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", ")
+fn list(text: &str, moves: &[Move]) -> String {
+    moves.iter().map(|&legal| Naming::of(text).route(legal)).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn by_number(played: Move) -> String {
+    let numbers = squares_passed(played).into_iter().map(|square| square.number().to_string());
+    numbers.collect::<Vec<_>>().join("-")
+}
+
+impl Rules {
+    /// Reads a move as [`Position::read_move`] does, and refuses any once the game is drawn.
+    pub fn read_move(self, position: &Position, text: &str) -> Result<Move, MoveError> {
+        match self.outcome(position) {
+            Some(Outcome::Draw) => Err(MoveError::Drawn(text.to_owned(), self.draw_plies)),
+            _ => position.read_move(self.variant, text),
+        }
+    }
 }
 
 impl Position {
     /// Writes a legal move as records and screens do, with `*` after a promotion.
     pub fn write_move(&self, played: Move) -> String {
-        format!("{played}{}", if self.promotes(played) { "*" } else { "" })
+        Naming::Algebraic.write(self, played)
     }
 
     /// Writes a legal move as Lasker did: the number of every square passed, such as `17-13-9`.
     pub fn write_move_by_number(&self, played: Move) -> String {
-        let numbers: Vec<String> =
-            squares_passed(played).iter().map(|square| square.number().to_string()).collect();
-        format!("{}{}", numbers.join("-"), if self.promotes(played) { "*" } else { "" })
+        Naming::Lasker.write(self, played)
     }
 
     /// Finds the legal move that `text` means. It may give every landing, every square passed, or
@@ -96,9 +110,12 @@ impl Position {
         }
         let other = if variant == Variant::Classic { Variant::Rejump } else { Variant::Classic };
         let (from, to) = (squares[0], squares[squares.len() - 1]);
+        let [origin, landing] = [from, to].map(|square| Naming::of(text).square(square));
         let reason = match self.column(from).map(|column| column.commander()) {
-            None => format!("there is no column on {from}"),
-            Some(top) if top.colour != self.mover() => format!("{from} is {}'s column", top.colour),
+            None => format!("there is no column on {origin}"),
+            Some(top) if top.colour != self.mover() => {
+                format!("{origin} is {}'s column", top.colour)
+            }
             _ if !meanings(&self.legal_moves(other), squares).is_empty() => {
                 format!("it is legal only under --rules {other}")
             }
@@ -114,8 +131,8 @@ impl Position {
             {
                 "a soldier moves only forward".to_owned()
             }
-            _ if to != from && self.column(to).is_some() => format!("{to} is occupied"),
-            _ => format!("the column on {from} cannot go that way"),
+            _ if to != from && self.column(to).is_some() => format!("{landing} is occupied"),
+            _ => format!("the column on {origin} cannot go that way"),
         };
         MoveError::Illegal(text.to_owned(), reason, legal.to_vec())
     }

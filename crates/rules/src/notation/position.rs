@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use crate::{Colour, Column, Counter, Position, Square};
+use crate::{Colour, Column, Counter, Naming, Position, Square};
 
 /// Why text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,14 +35,29 @@ pub enum PositionError {
     /// The rank form has the wrong number of ranks or squares.
     #[error("the rank form has 7 ranks between slashes, of 4 and 3 squares in turn")]
     RankShape,
+    /// This error, in a position whose squares are Lasker's numbers.
+    #[error("{}", .0.by_number())]
+    Numbered(Box<Self>),
+}
+
+impl PositionError {
+    fn by_number(&self) -> String {
+        let rename = |text: String, square: Square| {
+            text.replace(&square.to_string(), &format!("square {}", square.number()))
+        };
+        match self {
+            Self::GivenTwice(square)
+            | Self::Alternating(square)
+            | Self::TooManyCounters(square, _)
+            | Self::UnpromotedSoldier(square) => rename(self.to_string(), *square),
+            _ => self.to_string(),
+        }
+    }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (square, column) in self.columns() {
-            write!(f, "{square}{column} ")?;
-        }
-        write!(f, "{} {}", ["w", "b"][self.mover().index()], self.quiet_plies())
+        f.write_str(&Naming::Algebraic.position(self))
     }
 }
 
@@ -55,9 +70,20 @@ impl fmt::Debug for Position {
 impl FromStr for Position {
     type Err = PositionError;
 
-    /// Reads `startpos`, a list of columns, or the rank form `b,b,b,b/b,b,b/...`.
+    /// Reads `startpos`, a list of columns on squares by name or by Lasker's number, or the rank
+    /// form `b,b,b,b/b,b,b/...`.
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        let text = text.trim();
+        Self::read(text.trim()).map_err(|cause| match Naming::of(text.trim()) {
+            Naming::Lasker if cause.by_number() != cause.to_string() => {
+                PositionError::Numbered(Box::new(cause))
+            }
+            _ => cause,
+        })
+    }
+}
+
+impl Position {
+    fn read(text: &str) -> Result<Self, PositionError> {
         if text.eq_ignore_ascii_case("startpos") {
             return Ok(Self::start());
         }
@@ -104,16 +130,22 @@ fn read_side(word: &str) -> Option<Colour> {
     }
 }
 
-/// Splits `c1Wbb` into its square and its counters.
+/// Splits `c1Wbb`, `2Wbb` or `2:Wbb` into its square and its counters.
 fn named_stack(word: &str) -> Result<(Square, &str), PositionError> {
-    match word.as_bytes() {
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let (name, letters) = match word.as_bytes() {
         [file, rank, _, ..] if file.is_ascii_alphabetic() && rank.is_ascii_digit() => {
-            let (name, letters) = word.split_at(2);
-            let square = Square::from_name(name);
-            Ok((square.ok_or_else(|| PositionError::Unplayable(name.to_owned()))?, letters))
+            word.split_at(2)
         }
-        _ => Err(PositionError::Unreadable(word.to_owned())),
+        _ => word.split_at(digits),
+    };
+    let letters = letters.strip_prefix(':').unwrap_or(letters);
+    if name.is_empty() || letters.is_empty() || !letters.chars().all(|c| "wWbB".contains(c)) {
+        return Err(PositionError::Unreadable(word.to_owned()));
     }
+    let square =
+        Square::from_name(name).ok_or_else(|| PositionError::Unplayable(name.to_owned()))?;
+    Ok((square, letters))
 }
 
 fn stacks_by_rank(board: &str) -> Result<Vec<(Square, &str)>, PositionError> {

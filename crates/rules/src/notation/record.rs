@@ -1,7 +1,12 @@
-use std::mem;
+//! Reading the games in a text, one after another.
 
-use super::tokens::{Token, Tokens, read_result};
-use crate::{Game, MoveError, Outcome, Position, Record, Rules, record::FORMAT};
+use std::iter;
+use std::ops::Range;
+
+use super::header::Header;
+use super::movetext::{Movetext, Variations};
+use super::tokens::{Token, Tokens};
+use crate::{Game, GameTree, MoveError, NodeId, Record, Rules};
 
 /// Why text is not a game record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,116 +36,91 @@ pub enum RecordError {
 }
 
 impl Record {
-    /// Reads every game in `text`. A game without `Rules` or `DrawPlies` tags follows `rules`.
+    /// Reads the main line of every game in `text`. A game without `Rules` or `DrawPlies` tags
+    /// follows `rules`.
     pub fn read_all(text: &str, rules: Rules) -> Result<Vec<Self>, RecordError> {
-        let mut tokens = Tokens::new(text);
-        let mut reader = Reader { rules, finished: Vec::new(), draft: Draft::new(rules) };
-        loop {
-            if reader.draft.record.game.moves().is_empty() {
-                tokens.skip_titles();
-            }
-            match tokens.next() {
-                Ok(Some(token)) => reader.take(token, &tokens)?,
-                Ok(None) => break,
-                Err(cause) => return Err(malformed(&tokens, cause)),
-            }
-        }
-        reader.finish_game(None);
-        if reader.finished.is_empty() { Err(RecordError::Empty) } else { Ok(reader.finished) }
+        games(text, rules, Variations::Skip).map(|game| Ok(Self::from(&game?.0))).collect()
     }
 }
 
-fn malformed(tokens: &Tokens<'_>, cause: impl ToString) -> RecordError {
-    RecordError::Malformed { line: tokens.line(), cause: cause.to_string() }
+impl GameTree {
+    /// Reads every game in `text`. A game without `Rules` or `DrawPlies` tags follows `rules`.
+    /// Text in parentheses that is not legal moves is kept as a comment.
+    pub fn read_all(text: &str, rules: Rules) -> Result<Vec<Self>, RecordError> {
+        Self::read_each(text, rules).map(|game| Ok(game?.0)).collect()
+    }
+
+    /// The same one game at a time, each with the bytes of `text` that it takes up. It ends after
+    /// an error.
+    pub fn read_each(
+        text: &str,
+        rules: Rules,
+    ) -> impl Iterator<Item = Result<(Self, Range<usize>), RecordError>> {
+        games(text, rules, Variations::Keep)
+    }
 }
 
-struct Reader {
+fn games(
+    text: &str,
     rules: Rules,
-    finished: Vec<Record>,
-    draft: Draft,
+    variations: Variations,
+) -> impl Iterator<Item = Result<(GameTree, Range<usize>), RecordError>> {
+    let (mut tokens, mut if_none) = (Tokens::new(text), Some(Err(RecordError::Empty)));
+    iter::from_fn(move || {
+        let next = next_game(&mut tokens, rules, variations).transpose();
+        if let Some(Err(_)) = next {
+            tokens = Tokens::new("");
+        }
+        next.or(if_none.take())
+    })
 }
 
-/// The game being read.
-struct Draft {
-    record: Record,
-    has_tags: bool,
-    /// The last token was a promoting move without its `*`.
-    awaits_star: bool,
+fn next_game(
+    tokens: &mut Tokens<'_>,
+    rules: Rules,
+    variations: Variations,
+) -> Result<Option<(GameTree, Range<usize>)>, RecordError> {
+    while !tokens.is_at_end() {
+        tokens.skip_titles();
+        let start = tokens.next_offset();
+        let (header, comments) = read_header(tokens, rules)?;
+        let has_tags = !header.is_empty();
+        let mut tree = header.into_tree();
+        comments.iter().for_each(|text| tree.annotation_mut(NodeId::ROOT).add_comment(text));
+        Movetext::new(&mut tree, variations).read(tokens)?;
+        if has_tags || !tree.children(NodeId::ROOT).is_empty() {
+            return Ok(Some((tree, start..tokens.last_offset().max(start))));
+        }
+    }
+    Ok(None)
 }
 
-impl Reader {
-    fn take(&mut self, token: Token<'_>, tokens: &Tokens<'_>) -> Result<(), RecordError> {
-        let awaits_star = mem::take(&mut self.draft.awaits_star);
-        let Record { game, comments, .. } = &mut self.draft.record;
-        match token {
-            Token::Tag(name, value) => {
-                if !game.moves().is_empty() {
-                    self.finish_game(None);
+/// A game's tags, and the comments among them.
+fn read_header<'a>(
+    tokens: &mut Tokens<'a>,
+    rules: Rules,
+) -> Result<(Header, Vec<&'a str>), RecordError> {
+    let (mut header, mut comments, mut is_spaced) = (Header::new(rules), Vec::new(), false);
+    loop {
+        let mut ahead = *tokens;
+        ahead.skip_titles();
+        let follows_blank_line = !header.is_empty() && ahead.is_at_blank_line();
+        let block = ahead;
+        match ahead.next() {
+            Ok(Some(Token::Tag(name, value))) => {
+                let is_problem_over = follows_blank_line
+                    && !is_spaced
+                    && header.has("position")
+                    && block.tags_in_block().any(|name| header.has(name));
+                if is_problem_over || header.is_ended_by(name, follows_blank_line) {
+                    return Ok((header, comments));
                 }
-                self.draft.set_tag(name, &value).map_err(|cause| malformed(tokens, cause))?;
+                is_spaced |= follows_blank_line;
+                header.add(name, &value, &ahead)?;
             }
-            Token::Comment(text) => {
-                comments
-                    .entry(game.moves().len())
-                    .and_modify(|earlier| earlier.extend([" ", text]))
-                    .or_insert_with(|| text.to_owned());
-            }
-            Token::Word(word) => {
-                let played = game.read_move(word).map_err(|cause| RecordError::Move {
-                    line: tokens.line(),
-                    game: Box::new(game.clone()),
-                    cause,
-                })?;
-                self.draft.awaits_star = game.position().promotes(played) && !word.contains('*');
-                game.play(played);
-            }
-            Token::Star if awaits_star => {}
-            Token::Star => self.finish_game(None),
-            Token::Result(outcome) => self.finish_game(Some(outcome)),
+            Ok(Some(Token::Comment(text))) => comments.push(text),
+            _ => return Ok((header, comments)),
         }
-        Ok(())
-    }
-
-    fn finish_game(&mut self, result: Option<Outcome>) {
-        let Draft { mut record, has_tags, .. } =
-            mem::replace(&mut self.draft, Draft::new(self.rules));
-        record.result = result.or(record.result).or(record.game.outcome());
-        if has_tags || !record.game.moves().is_empty() {
-            self.finished.push(record);
-        }
-    }
-}
-
-impl Draft {
-    fn new(rules: Rules) -> Self {
-        Self {
-            record: Record::new(Game::new(rules, Position::start())),
-            has_tags: false,
-            awaits_star: false,
-        }
-    }
-
-    fn set_tag(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let (mut rules, mut start) = (self.record.game.rules(), *self.record.game.start());
-        let wrong = |cause: &dyn std::fmt::Display| format!("the {name} tag: {cause}");
-        match name.to_ascii_lowercase().as_str() {
-            "rules" => rules.variant = value.parse().map_err(|cause| wrong(&cause))?,
-            "drawplies" => {
-                rules.draw_plies =
-                    value.trim().parse().map_err(|_| wrong(&"give a number up to 65535"))?;
-            }
-            "position" | "fen" => start = value.parse().map_err(|cause| wrong(&cause))?,
-            "result" => self.record.result = read_result(value),
-            "format" if value.trim().parse().is_ok_and(|version: u32| version > FORMAT) => {
-                return Err(format!(
-                    "this record has format {value}, from a newer release of lasca"
-                ));
-            }
-            "format" if value.trim() == FORMAT.to_string() => {}
-            _ => self.record.tags.push((name.to_owned(), value.to_owned())),
-        }
-        self.record.game = Game::new(rules, start);
-        self.has_tags = true;
-        Ok(())
+        *tokens = ahead;
     }
 }

@@ -1,0 +1,93 @@
+//! Writing a game in the layout of PGN and PDN.
+
+use std::fmt;
+
+use crate::{Colour, GameTree, NodeId, Outcome, Position, Step};
+
+/// The version of the written form. A record without a `Format` tag is read as this one.
+pub(super) const FORMAT: u32 = 1;
+const LINE_WIDTH: usize = 79;
+
+impl GameTree {
+    /// The result as a record has it: `1-0`, `0-1`, `1/2-1/2` or `*`.
+    pub fn result_text(&self) -> &'static str {
+        match self.result {
+            Some(Outcome::Win(Colour::White)) => "1-0",
+            Some(Outcome::Win(Colour::Black)) => "0-1",
+            Some(Outcome::Draw) => "1/2-1/2",
+            None => "*",
+        }
+    }
+
+    fn all_tags(&self) -> Vec<(&str, String)> {
+        let (rules, start) = (self.rules(), self.position(NodeId::ROOT));
+        let mut tags: Vec<_> = self.tags.iter().map(|(k, v)| (k.as_str(), v.clone())).collect();
+        tags.push(("Rules", rules.variant.to_string()));
+        tags.push(("DrawPlies", rules.draw_plies.to_string()));
+        if *start != Position::start() {
+            tags.push(("Position", start.to_string()));
+        }
+        tags.push(("Result", self.result_text().to_owned()));
+        tags.push(("Format", FORMAT.to_string()));
+        tags
+    }
+
+    /// The pieces of the movetext, none of which is split across lines.
+    fn movetext(&self) -> Vec<String> {
+        let (mut pieces, mut previous) = (self.pieces(NodeId::ROOT, false), None);
+        for step in self.steps() {
+            match step {
+                Step::Move(id) => {
+                    let first = pieces.len();
+                    pieces.extend(self.pieces(id, !matches!(previous, Some(Step::Move(_)))));
+                    if previous == Some(Step::Open) {
+                        pieces[first].insert(0, '(');
+                    }
+                }
+                Step::Open => {}
+                Step::Close => pieces.last_mut().expect("a variation has a move").push(')'),
+            }
+            previous = Some(step);
+        }
+        pieces.push(self.result_text().to_owned());
+        pieces
+    }
+
+    /// A node's move with its annotation. Black's is numbered only where a line begins or resumes.
+    fn pieces(&self, id: NodeId, begins_line: bool) -> Vec<String> {
+        let annotation = self.annotation(id);
+        let braced = |text: &str| (!text.is_empty()).then(|| format!("{{{text}}}"));
+        let mut pieces = Vec::from_iter(braced(annotation.introduction()));
+        let mut glyphs = annotation.glyphs.iter().peekable();
+        if let Some((before, played)) = self.last_move(id) {
+            let mark =
+                glyphs.next_if(|glyph| glyph.text().is_some()).and_then(|glyph| glyph.text());
+            let written = before.write_move(played) + mark.unwrap_or_default();
+            let is_numbered = begins_line || before.mover() == Colour::White;
+            pieces.push(if is_numbered {
+                format!("{} {written}", self.move_label(id))
+            } else {
+                written
+            });
+        }
+        pieces.extend(glyphs.map(|glyph| format!("${}", glyph.0)));
+        pieces.extend(braced(annotation.comment()));
+        pieces
+    }
+}
+
+impl fmt::Display for GameTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, value) in self.all_tags() {
+            let value = value.replace('\\', r"\\").replace('"', "\\\"");
+            writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))?;
+        }
+        let mut width = LINE_WIDTH;
+        for piece in self.movetext() {
+            let fits = width + 1 + piece.len() <= LINE_WIDTH;
+            width = if fits { width + 1 } else { 0 } + piece.len();
+            write!(f, "{}{piece}", if fits { ' ' } else { '\n' })?;
+        }
+        writeln!(f)
+    }
+}

@@ -1,0 +1,230 @@
+//! A game with its variations, marks and comments.
+
+pub(crate) mod annotation;
+mod walk;
+
+use std::iter;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Colour, Game, Move, Outcome, Position, Rules};
+pub use annotation::Annotation;
+pub use walk::Step;
+
+/// A position in a [`GameTree`], and the move that led to it. It means nothing in another tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    /// The start, before any move.
+    pub const ROOT: Self = Self(0);
+}
+
+/// A whole record: tags, a result, and a tree of moves in which each first child is the main line.
+///
+/// ```
+/// use lasca_rules::{GameTree, NodeId, Rules};
+///
+/// let mut tree = GameTree::read_all("1. c3-d4! (1. a3-b4 {the Wing}) e5xc3", Rules::default())?.remove(0);
+/// tree.promote(tree.children(NodeId::ROOT)[1]);
+/// assert!(tree.to_string().ends_with("1. a3-b4 {the Wing} (1. c3-d4! e5xc3) *\n"));
+/// # Ok::<(), lasca_rules::RecordError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GameTree {
+    rules: Rules,
+    /// A removed node keeps its place here, so that no id is ever used twice.
+    nodes: Vec<Node>,
+    /// The stated result of the main line.
+    pub result: Option<Outcome>,
+    /// Tags such as `White` and `Black`, but not those for the rules, the start and the result.
+    pub tags: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    /// The parent, and the move from it.
+    origin: Option<(NodeId, Move)>,
+    position: Position,
+    ply: u32,
+    children: SmallVec<[NodeId; 2]>,
+    annotation: Annotation,
+}
+
+impl Node {
+    fn new(origin: Option<(NodeId, Move)>, position: Position, ply: u32) -> Self {
+        Self { origin, position, ply, children: SmallVec::new(), annotation: Annotation::default() }
+    }
+}
+
+impl GameTree {
+    /// The deepest that variations may be nested in a record that is read.
+    pub const MAX_NESTING: usize = 1000;
+    /// The most moves, over all its variations, in a game that is read.
+    pub const MAX_MOVES: usize = 500_000;
+
+    /// A tree with no moves and no tags.
+    pub fn new(rules: Rules, start: Position) -> Self {
+        Self { rules, nodes: vec![Node::new(None, start, 0)], result: None, tags: Vec::new() }
+    }
+
+    /// The rules it is played under.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The value of the first tag with a name, in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// Gives a tag a value, or with `None` takes it away.
+    pub fn set_tag(&mut self, name: &str, value: Option<&str>) {
+        match (self.tags.iter().position(|(own, _)| own.eq_ignore_ascii_case(name)), value) {
+            (Some(place), Some(value)) => self.tags[place].1 = value.to_owned(),
+            (Some(place), None) => drop(self.tags.remove(place)),
+            (None, Some(value)) => self.tags.push((name.to_owned(), value.to_owned())),
+            (None, None) => {}
+        }
+    }
+
+    /// Whether an id is of a node that is in the tree now. Every other method expects one that is.
+    pub fn contains(&self, id: NodeId) -> bool {
+        let is_attached =
+            |id: NodeId| self.parent(id).is_none_or(|parent| self.children(parent).contains(&id));
+        (id.0 as usize) < self.nodes.len() && self.ancestors(id).all(is_attached)
+    }
+
+    /// The position at a node.
+    pub fn position(&self, id: NodeId) -> &Position {
+        &self.node(id).position
+    }
+
+    /// The plies from the start to a node.
+    pub fn ply(&self, id: NodeId) -> usize {
+        self.node(id).ply as usize
+    }
+
+    /// The node before, unless this is the root.
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.node(id).origin.map(|(parent, _)| parent)
+    }
+
+    /// The move that led to a node, with the position in which it was played.
+    pub fn last_move(&self, id: NodeId) -> Option<(&Position, Move)> {
+        self.node(id).origin.map(|(parent, played)| (self.position(parent), played))
+    }
+
+    /// The number that stands before a node's move: `3.` for White's and `3...` for Black's.
+    pub fn move_label(&self, id: NodeId) -> String {
+        let number = (self.ply(id) + self.position(NodeId::ROOT).mover().index()).div_ceil(2);
+        format!("{number}{}", if self.position(id).mover() == Colour::Black { "." } else { "..." })
+    }
+
+    /// The nodes one move on: the line's own next move, and then its variations.
+    pub fn children(&self, id: NodeId) -> &[NodeId] {
+        &self.node(id).children
+    }
+
+    /// The child that a move leads to, if the tree has it.
+    pub fn child(&self, id: NodeId, played: Move) -> Option<NodeId> {
+        let mut children = self.children(id).iter().copied();
+        children.find(|&child| self.node(child).origin == Some((id, played)))
+    }
+
+    /// A node, its parent, and so on back to the root.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    /// A node, its first child, and so on to the end of its line.
+    pub fn line_from(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&id| self.children(id).first().copied())
+    }
+
+    /// The end of a node's line. From the root, that is the end of the game.
+    pub fn end_of_line(&self, id: NodeId) -> NodeId {
+        self.line_from(id).last().unwrap_or(id)
+    }
+
+    /// The first move of the innermost variation that a node is in, or `None` on the main line.
+    pub fn variation_start(&self, id: NodeId) -> Option<NodeId> {
+        self.ancestors(id).find(|&id| self.parent(id).is_some_and(|up| self.children(up)[0] != id))
+    }
+
+    /// The game from the start to a node.
+    pub fn game(&self, id: NodeId) -> Game {
+        let moves: Vec<Move> =
+            self.ancestors(id).filter_map(|id| Some(self.node(id).origin?.1)).collect();
+        let mut game = Game::new(self.rules, *self.position(NodeId::ROOT));
+        moves.into_iter().rev().for_each(|played| game.play(played));
+        game
+    }
+
+    /// A node's marks and comments.
+    pub fn annotation(&self, id: NodeId) -> &Annotation {
+        &self.node(id).annotation
+    }
+
+    /// The same, to change.
+    pub fn annotation_mut(&mut self, id: NodeId) -> &mut Annotation {
+        &mut self.node_mut(id).annotation
+    }
+
+    /// Adds a legal move as a node's last child, even if it has that move already.
+    pub fn add(&mut self, id: NodeId, played: Move) -> NodeId {
+        let (child, parent) = (NodeId(self.nodes.len() as u32), self.node(id));
+        self.nodes.push(Node::new(
+            Some((id, played)),
+            parent.position.after(played),
+            parent.ply + 1,
+        ));
+        self.node_mut(id).children.push(child);
+        child
+    }
+
+    /// Makes the line through a node the main line.
+    pub fn promote(&mut self, mut id: NodeId) {
+        while let Some(parent) = self.parent(id) {
+            self.node_mut(parent).children.sort_by_key(|&child| child != id);
+            id = parent;
+        }
+    }
+
+    /// Removes a move and all that follows it. The root stays.
+    pub fn remove(&mut self, id: NodeId) {
+        if let Some(parent) = self.parent(id) {
+            self.node_mut(parent).children.retain(|child| *child != id);
+        }
+    }
+
+    fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.0 as usize]
+    }
+}
+
+impl PartialEq for GameTree {
+    /// Compares what a record would hold, whatever order the moves were added in.
+    fn eq(&self, other: &Self) -> bool {
+        let mut waiting = vec![(NodeId::ROOT, NodeId::ROOT)];
+        while let Some((own, theirs)) = waiting.pop() {
+            let (own, theirs) = (self.node(own), other.node(theirs));
+            let played = |node: &Node| node.origin.map(|(_, played)| played);
+            if (own.position, played(own), &own.annotation, own.children.len())
+                != (theirs.position, played(theirs), &theirs.annotation, theirs.children.len())
+            {
+                return false;
+            }
+            waiting.extend(iter::zip(own.children.clone(), theirs.children.clone()));
+        }
+        (self.rules, self.result, &self.tags) == (other.rules, other.result, &other.tags)
+    }
+}
+
+impl Eq for GameTree {}
