@@ -1,4 +1,5 @@
 use std::sync::Mutex;
+use std::time::Duration;
 
 use lasca_rules::{Game, Move};
 use lasca_search::{Engine, Limits, Rng, Seed};
@@ -17,6 +18,9 @@ pub enum Forfeit {
     /// It answered with something other than a legal move.
     #[error("illegal move: {0}")]
     IllegalMove(String),
+    /// Its clock ran out.
+    #[error("lost on time")]
+    OutOfTime,
 }
 
 /// Something that plays one game at a time.
@@ -26,6 +30,17 @@ pub trait Player: Send {
 
     /// Picks one of the legal moves of an unfinished game.
     fn choose(&mut self, game: &Game) -> Result<Move, Forfeit>;
+
+    /// The same, given the time that White and Black have left and what each gains after a move.
+    /// The default pays the clock no heed.
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        _remaining: [Duration; 2],
+        _increment: Duration,
+    ) -> Result<Move, Forfeit> {
+        self.choose(game)
+    }
 }
 
 /// One side of a match: a way to make as many like players as there are games in progress.
@@ -87,7 +102,21 @@ impl Player for Searching {
     }
 
     fn choose(&mut self, game: &Game) -> Result<Move, Forfeit> {
-        let analysis = self.0.think(game.position(), &self.1, &mut |_| {});
-        Ok(analysis.best_move().expect("an unfinished game has a move"))
+        Ok(best_move(&mut *self.0, game, &self.1))
     }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        remaining: [Duration; 2],
+        increment: Duration,
+    ) -> Result<Move, Forfeit> {
+        let limits = self.1.on_clock(remaining[game.position().mover().index()], increment);
+        Ok(best_move(&mut *self.0, game, &limits))
+    }
+}
+
+fn best_move(engine: &mut dyn Engine, game: &Game, limits: &Limits) -> Move {
+    let analysis = engine.think(game.position(), limits, &mut |_| {});
+    analysis.best_move().expect("an unfinished game has a move")
 }

@@ -26,6 +26,15 @@ impl From<Arc<AtomicBool>> for Stop {
     }
 }
 
+/// Requests a stop when it goes out of scope, even by a panic.
+pub(crate) struct StopOnDrop<'a>(pub &'a Stop);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.request();
+    }
+}
+
 /// When a search ends: at the first limit that it meets. The default has none.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -63,6 +72,14 @@ impl Limits {
         let share = (usable / 16).saturating_add(increment / 4 * 3);
         let most = share.saturating_mul(3).min(usable / 2);
         Self { enough_time: Some((share / 3 * 2).min(most)), ..Self::time(most) }
+    }
+
+    /// These limits, with no more time than [`Self::clock`] allows.
+    #[must_use]
+    pub fn on_clock(&self, remaining: Duration, increment: Duration) -> Self {
+        let clock = Self::clock(remaining, increment);
+        let time = self.time.into_iter().chain(clock.time).min();
+        Self { time, enough_time: clock.enough_time, ..self.clone() }
     }
 
     /// The node count at which to look at the limits again. The gaps start small, so that a slow

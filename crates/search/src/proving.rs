@@ -5,6 +5,7 @@ use std::thread;
 
 use lasca_rules::{Outcome, Position, Rules};
 
+use crate::limits::StopOnDrop;
 use crate::{Analysis, Engine, Limits, Line, Score, Solution, solve};
 
 /// With more columns than this, the solver seldom sees as far as the search does.
@@ -53,11 +54,8 @@ impl Engine for Proving {
                 proof.get_or_init(|| solve(rules, position, &own).and_then(|it| line(position, it)))
             });
             let report = &mut |so_far: &Analysis| progress(&with_proof(so_far.clone()));
-            let analysis = self.engine.think(position, limits, report);
-            if !is_counted {
-                own.stop.request();
-            }
-            analysis
+            let _end_solver = (!is_counted).then(|| StopOnDrop(&own.stop));
+            self.engine.think(position, limits, report)
         });
         with_proof(analysis)
     }

@@ -11,8 +11,8 @@ use crate::Limits;
 
 /// The longest win that is looked for, in plies.
 const MAX_PLIES: u8 = 200;
-/// The table stops growing at about 600 MB.
-const MAX_POSITIONS: usize = 3_500_000;
+/// A full table takes about 290 MB, and up to 450 MB while it grows or is halved.
+const MAX_POSITIONS: usize = 1_800_000;
 /// In place of a number of plies: not however long the game goes on.
 const NEVER: u8 = u8::MAX;
 
@@ -27,6 +27,7 @@ pub struct Solution {
 }
 
 /// Proves the result of a position, or returns `None` if it cannot within the limits.
+/// However long it goes on, it takes under 500 MB.
 ///
 /// ```
 /// use lasca_rules::{Colour, Outcome, Rules};
@@ -37,8 +38,17 @@ pub struct Solution {
 /// # Ok::<(), lasca_rules::PositionError>(())
 /// ```
 pub fn solve(rules: Rules, position: &Position, limits: &Limits) -> Option<Solution> {
-    let mut solver =
-        Solver { rules, limits, started: Instant::now(), nodes: 0, table: HashMap::default() };
+    solve_within(MAX_POSITIONS, rules, position, limits)
+}
+
+fn solve_within(
+    capacity: usize,
+    rules: Rules,
+    position: &Position,
+    limits: &Limits,
+) -> Option<Solution> {
+    let (started, table) = (Instant::now(), HashMap::default());
+    let mut solver = Solver { rules, limits, started, nodes: 0, table, capacity };
     let mut can_never_win = [false; 2];
     for plies in 0..=MAX_PLIES {
         // The loser is the one to move at the end, so the length of a win says whose it is.
@@ -77,6 +87,8 @@ struct Bounds {
     not_within: u8,
     /// The move that settled it last time.
     decisive: Option<Move>,
+    /// The logarithm of the most nodes that a search of it has taken.
+    cost: u8,
 }
 
 struct Solver<'a> {
@@ -85,6 +97,7 @@ struct Solver<'a> {
     started: Instant,
     nodes: u64,
     table: HashMap<Question, Bounds, BuildHasherDefault<KeyHasher>>,
+    capacity: usize,
 }
 
 impl Solver<'_> {
@@ -114,6 +127,7 @@ impl Solver<'_> {
             wins_within: NEVER,
             not_within: 0,
             decisive: None,
+            cost: 0,
         });
         if bounds.wins_within <= plies {
             return Some(Finding::Wins);
@@ -121,7 +135,7 @@ impl Solver<'_> {
         if bounds.not_within >= plies {
             return Some(Finding::NotWithin(bounds.not_within));
         }
-        let mut ordered = moves.to_vec();
+        let (mut ordered, nodes_before) = (moves.to_vec(), self.nodes);
         ordered.sort_by_cached_key(|&legal| {
             (Some(legal) != bounds.decisive, freedom(&position.after(legal)))
         });
@@ -130,11 +144,22 @@ impl Solver<'_> {
             Finding::Wins => bounds.wins_within = plies,
             Finding::NotWithin(plies) => bounds.not_within = plies,
         }
-        if self.table.len() < MAX_POSITIONS {
-            self.table
-                .insert(question, Bounds { decisive: decisive.or(bounds.decisive), ..bounds });
+        if self.table.len() >= self.capacity {
+            self.halve_table();
         }
+        let cost = bounds.cost.max((self.nodes - nodes_before).ilog2() as u8);
+        self.table
+            .insert(question, Bounds { decisive: decisive.or(bounds.decisive), cost, ..bounds });
         Some(finding)
+    }
+
+    /// Drops at least half of the entries: those that are cheapest to find again.
+    fn halve_table(&mut self) {
+        let mut costs: Vec<u8> = self.table.values().map(|bounds| bounds.cost).collect();
+        let median = *costs.select_nth_unstable(self.table.len() / 2).1;
+        // Removing in place would leave tombstones, which make the table grow again.
+        let kept: Vec<_> = self.table.drain().filter(|(_, bounds)| bounds.cost > median).collect();
+        self.table.extend(kept);
     }
 
     /// The winner needs one move that wins; the defender needs one that does not lose.
@@ -219,5 +244,20 @@ impl Hasher for KeyHasher {
 
     fn finish(&self) -> u64 {
         self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_fills_many_times_gives_the_same_proof() {
+        let (position, limits) = ("c3W e3w c5b e7b w 0".parse().unwrap(), Limits::nodes(2_000_000));
+        let [small, large] = [500, MAX_POSITIONS].map(|capacity| {
+            let solution = solve_within(capacity, Rules::default(), &position, &limits).unwrap();
+            (solution.outcome, solution.line.len())
+        });
+        assert_eq!([small, large], [(Outcome::Win(Colour::White), 21); 2]);
     }
 }

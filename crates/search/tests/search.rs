@@ -3,7 +3,7 @@
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules, Variant};
 use lasca_search::{
     AlphaBeta, AlphaBetaSettings, Classical, Engine, Evaluator, Limits, Proving, Score, Scorer,
-    Seed, Tactical, Tree, TreeEngine, TreeSettings, Value, solve,
+    Seed, ShortSighted, Tactical, Tree, TreeEngine, TreeSettings, Value, solve,
 };
 use rand::seq::IndexedRandom;
 
@@ -284,4 +284,70 @@ fn a_thicket_of_captures_does_not_carry_a_search_far_past_its_budget() {
         }
     }
     assert!((20..50).contains(&most), "{most}");
+}
+
+#[test]
+fn a_leaf_that_is_asked_for_twice_is_the_same_leaf() {
+    let mut tree = Tree::new(Rules::default(), TreeSettings::default(), Position::start());
+    for _ in 0..50 {
+        let first = *tree.next_leaf(1000).unwrap().position;
+        assert_eq!(*tree.next_leaf(1000).unwrap().position, first);
+        tree.expand(|leaf, logits| Plain.evaluate(leaf.position, leaf.moves, logits));
+    }
+}
+
+#[test]
+fn tree_search_goes_on_when_its_tree_is_full() {
+    let mut settings = TreeSettings::default();
+    settings.tree_bytes = 100_000;
+    let mut engine = TreeEngine::new(Rules::default(), Plain, settings);
+    let analysis = engine.think(&Position::start(), &Limits::nodes(30_000), &mut |_| {});
+    assert!(analysis.nodes >= 30_000 && analysis.depth > 4, "{analysis:?}");
+}
+
+#[test]
+fn a_move_that_tree_search_never_visited_has_no_line() {
+    let mut limits = Limits::nodes(3);
+    limits.lines = 10;
+    let mut engine = TreeEngine::new(Rules::default(), Plain, TreeSettings::default());
+    let lines = engine.think(&position("c3W e3W g7b"), &limits, &mut |_| {}).lines;
+    assert!((1..=2).contains(&lines.len()), "{lines:?}");
+}
+
+/// Panics on the thread that made it, or on every other.
+#[derive(Clone)]
+struct Faulty(std::thread::ThreadId, bool);
+
+impl Scorer for Faulty {
+    fn score(&mut self, position: &Position) -> Score {
+        assert!((std::thread::current().id() == self.0) != self.1, "faulty");
+        Classical.score(position)
+    }
+}
+
+#[test]
+fn a_panic_on_any_thread_ends_an_unlimited_search_and_is_passed_on() {
+    for is_on_main in [false, true] {
+        let mut settings = AlphaBetaSettings::default();
+        settings.threads = 2;
+        let search = move || {
+            let scorer = Faulty(std::thread::current().id(), is_on_main);
+            let mut engine = AlphaBeta::new(Rules::default(), scorer, settings);
+            engine.think(&Position::start(), &Limits::default(), &mut |_| {})
+        };
+        assert!(std::panic::catch_unwind(search).is_err());
+    }
+}
+
+#[test]
+fn a_short_sighted_search_takes_bait_whose_cost_lies_past_its_horizon() {
+    let trap = position("c3w g1w c5b b6b e7b");
+    let score_of_bait = |plies: u8| {
+        let mut limits = Limits::default();
+        (limits.depth, limits.lines) = (Some(plies), usize::MAX);
+        let lines =
+            ShortSighted::new(Rules::default(), Classical).think(&trap, &limits, &mut |_| {}).lines;
+        lines.iter().find(|line| line.moves[0].to_string() == "c3-d4").unwrap().score.hundredths()
+    };
+    assert!(score_of_bait(2) < score_of_bait(1) - 30);
 }

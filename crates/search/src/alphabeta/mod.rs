@@ -13,7 +13,8 @@ use std::{panic, thread, time::Instant};
 
 use lasca_rules::{Position, Rules};
 
-use crate::{Analysis, Engine, Limits, Scorer};
+use crate::limits::StopOnDrop;
+use crate::{Analysis, Engine, Limits, Scorer, Stop};
 use node::{Memory, Search};
 use sharing::Claims;
 use table::Table;
@@ -86,8 +87,11 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
             self.memories.split_first_mut().expect("there is at least one thread");
         let (until_told, lines) = (&Limits::default(), limits.lines.max(1));
         thread::scope(|scope| {
+            // However this thread leaves, the helpers must end, or the scope would wait for ever.
+            let end_helpers = StopOnDrop(&until_told.stop);
             let help = |memory| {
                 scope.spawn(move || {
+                    let _end_search = StopOnPanic(&limits.stop);
                     Search::new(rules, table, claims, memory, until_told, started).deepen(
                         position,
                         lines,
@@ -98,7 +102,7 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
             let helpers: Vec<_> = helpers.iter_mut().map(help).collect();
             let mut analysis = Search::new(rules, table, claims, main, limits, started)
                 .deepen(position, lines, progress);
-            until_told.stop.request();
+            drop(end_helpers);
             analysis.nodes += helpers
                 .into_iter()
                 .map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
@@ -111,5 +115,16 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
     fn forget(&mut self) {
         self.table.clear();
         self.memories.iter_mut().for_each(Memory::forget);
+    }
+}
+
+/// Ends the main search when a helper panics, so that the panic is passed on at once.
+struct StopOnPanic<'a>(&'a Stop);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.request();
+        }
     }
 }

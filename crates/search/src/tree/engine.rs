@@ -50,7 +50,8 @@ impl<E: Evaluator + Send> Engine for TreeEngine<E> {
             let budget = limits.next_check(self.tree.leaves());
             self.tree.search(&mut self.evaluator, budget);
             let leaves = self.tree.leaves();
-            if leaves < budget || leaves >= most || limits.is_time_up(started) {
+            let is_stuck = leaves < budget && !(self.tree.is_full() && self.tree.make_room());
+            if is_stuck || leaves >= most || limits.is_time_up(started) {
                 return self.analysis(limits);
             }
             if leaves >= next_report {

@@ -29,7 +29,8 @@ pub struct TreeSettings {
     pub exploration: f32,
     /// The share of a node's value taken from its best move; the rest is the mean over its visits.
     pub minimax: f32,
-    /// The search ends when the tree has grown to this size. Moving on can take as much again.
+    /// At this size a [`Tree`] is full, and a [`TreeEngine`] drops its least visited branches.
+    /// That, or moving on, can take as much memory again.
     pub tree_bytes: usize,
 }
 
@@ -67,6 +68,8 @@ pub struct Tree {
     /// The position of the childless node that the descent has reached, and its moves.
     leaf: Position,
     leaf_moves: Vec<Move>,
+    /// That leaf has been handed out, and not yet expanded.
+    is_waiting: bool,
     priors: Vec<f32>,
     leaves: u64,
     budget: u64,
@@ -85,6 +88,7 @@ impl Tree {
             path: vec![0],
             leaf: root,
             leaf_moves: Vec::new(),
+            is_waiting: false,
             priors: Vec::new(),
             leaves: 0,
             budget: 0,
@@ -112,17 +116,22 @@ impl Tree {
     /// Descends to the next leaf, for [`Self::expand`]. Returns `None` once [`Self::leaves`] has
     /// reached `budget`, the root is proved, or the tree is full. A choice of captures that is
     /// being followed is finished first, so a search can run a little over its budget.
+    /// Until a leaf is expanded, every call returns it again.
     pub fn next_leaf(&mut self, budget: u64) -> Option<Leaf<'_>> {
+        if self.is_waiting {
+            return Some(self.leaf());
+        }
         self.budget = budget;
         loop {
             let root = self.root();
             let is_spent =
                 self.leaves >= budget && self.path.len() == 1 && self.next_capture(root).is_none();
-            if is_spent || root.proof.is_some() || self.bytes() >= self.settings.tree_bytes {
+            if is_spent || root.proof.is_some() || self.is_full() {
                 self.path.truncate(1);
                 return None;
             }
             if self.descend() {
+                self.is_waiting = true;
                 return Some(self.leaf());
             }
             self.back_up();
@@ -138,13 +147,16 @@ impl Tree {
     /// returns its value and writes a logit for each of its moves.
     pub fn expand(&mut self, evaluate: impl FnOnce(Leaf<'_>, &mut [f32]) -> Value) {
         let id = self.last();
+        self.is_waiting = false;
         self.priors.resize(self.leaf_moves.len(), 0.0);
         let value =
             evaluate(Leaf { position: &self.leaf, moves: &self.leaf_moves }, &mut self.priors);
         formulas::softmax(&mut self.priors);
         self.add_children(id, |priors, index| priors[index]);
         if !self.leaf_moves[0].is_capture() {
-            self.nodes[id].set_estimate(value);
+            // A node whose branches were dropped knows better than the evaluator does.
+            let node = &mut self.nodes[id];
+            node.set_estimate(if node.visits > 0 { node.value } else { value });
             self.back_up();
         }
     }
@@ -171,10 +183,15 @@ impl Tree {
         size_of_val(&*self.nodes) + size_of_val(&*self.positions)
     }
 
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.bytes() >= self.settings.tree_bytes
+    }
+
     fn set_root(&mut self, id: usize, position: Position) {
         self.path.clear();
         self.path.push(id);
-        (self.root_position, self.leaves) = (position, 0);
+        (self.root_position, self.leaves, self.is_waiting) = (position, 0, false);
     }
 
     /// Extends the path to a node that needs evaluating (true) or has a value already (false).

@@ -81,16 +81,39 @@ impl Tree {
         self.keep_subtree(self.find(self.path[0], self.position(), target, 2), *target);
     }
 
-    /// The best `count` lines, best first.
+    /// The best `count` lines, best first. A move that was never visited has no value, and so no
+    /// line, unless there is no other: then it has the root's own value.
     pub(super) fn lines(&self, count: usize) -> Vec<Line> {
         let mut ranked: Vec<&Node> = self.nodes[self.root().children()].iter().collect();
         ranked.sort_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)));
         let line = |first: &Node| {
             let onward = |node: &&Node| self.best_child(node).filter(|child| child.visits > 0);
             let moves = iter::successors(Some(first), onward).filter_map(|node| node.played);
-            Line { score: first.move_score(), moves: moves.collect() }
+            let score =
+                if first.visits > 0 { first.move_score() } else { self.root().value.into() };
+            Line { score, moves: moves.collect() }
         };
+        if ranked.iter().any(|child| child.visits > 0) {
+            ranked.retain(|child| child.visits > 0);
+        } else {
+            ranked.truncate(1);
+        }
         ranked.into_iter().take(count).map(line).collect()
+    }
+
+    /// Halves a full tree by dropping the branches of its least visited quiet nodes, which keep
+    /// their values. Returns whether that made room.
+    pub(super) fn make_room(&mut self) -> bool {
+        let (root_visits, mut least_visits) = (self.root().visits, 2_u32);
+        while self.bytes() >= self.settings.tree_bytes / 2 && least_visits <= root_visits {
+            let is_expendable = |node: &&mut Node| {
+                node.visits < least_visits && node.estimate().is_some() && node.proof.is_none()
+            };
+            self.nodes.iter_mut().filter(is_expendable).for_each(|node| node.child_count = 0);
+            self.compact();
+            least_visits = least_visits.saturating_mul(2);
+        }
+        !self.is_full()
     }
 
     fn best_child(&self, node: &Node) -> Option<&Node> {
@@ -119,7 +142,9 @@ impl Tree {
         nodes.push(*self.root());
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
-            if node.child_count > 0 {
+            if node.child_count == 0 {
+                nodes[next].first_child = 0;
+            } else {
                 (nodes[next].position, nodes[next].first_child) =
                     (positions.len() as u32, nodes.len() as u32);
                 positions.push(self.positions[node.position as usize]);
