@@ -82,7 +82,41 @@ fn looking_back_keeps_a_resignation_and_playing_on_from_there_keeps_the_game() {
     let scratch = Scratch::new();
     scratch
         .succeed("play --colour both", "c3-d4\ne5xc3\nb2xd4\nresign\nfirst\nlast\nfirst\na3-b4\n");
-    let games = scratch.output("replay lasca-game-1.txt");
-    assert!(games.starts_with("plies 1,"));
-    assert_has(&games, "plies 3, result unfinished (recorded as white)");
+    assert_has(&scratch.read("lasca-game-1.txt"), "1. c3-d4 (1. a3-b4) 1... e5xc3 2. b2xd4 1-0");
+}
+
+#[test]
+fn save_writes_back_to_the_opened_game_and_quitting_does_not() {
+    let (scratch, book) =
+        (Scratch::new(), "Two games\n9-12 *\n[Event \"x\"] c3-d4! {a} (a3-b4 $14) *\n");
+    scratch.write("book.txt", book);
+    scratch.succeed("play book.txt --game 2", "next\ncomment b\n");
+    assert_eq!(scratch.read("book.txt"), book);
+    assert_has(&scratch.read("lasca-game-1.txt"), "c3-d4! {b} (1. a3-b4 $14)");
+
+    let (output, said) = scratch.succeed("play book.txt --game 2", "g3-f4\nsave\n");
+    assert_has(&output, "lasca play ./book.txt --game 2");
+    let saved = scratch.read("book.txt");
+    assert!(said.is_empty() && saved.starts_with("Two games\n9-12 *\n[Event \"x\"]"), "{saved}");
+    assert_has(&saved, "1. c3-d4! {a} (1. a3-b4 $14) (1. g3-f4) *");
+}
+
+#[test]
+fn a_review_in_play_is_the_one_that_analyse_gives() {
+    let scratch = Scratch::new();
+    scratch.write("game.txt", "c3-d4 e5xc3 d2xb4 d6-e5 b2-c3");
+    let summary = scratch.output("analyse game.txt --nodes 5000 --annotate reviewed.txt");
+    let output = scratch.succeed("play game.txt", "review 5000\nmistake\nsave again.txt\n").0;
+    assert_has(&output, summary.trim_end());
+    assert_has(&output, "Last move: 2. d2xb4??");
+    assert_eq!(scratch.read("again.txt"), scratch.read("reviewed.txt"));
+}
+
+#[test]
+fn a_game_can_have_a_clock_and_any_of_ten_levels() {
+    let output = play("--clock 2h+30 --level 7", "level 11\n");
+    for expected in ["builtin (level 7)", ", Black 120:00", "The levels are 1 to 10"] {
+        assert_has(&output, expected);
+    }
+    Scratch::new().run("play --clock soon", "", 2);
 }

@@ -140,3 +140,20 @@ fn analysis_shows_a_win_that_begins_with_a_sacrifice() {
     let command = "analyse --position 'c3W e3w c5b e7b w 0' --player builtin,nodes=300000";
     assert_eq!(Scratch::new().json(command)["lines"][0]["plies"], 21);
 }
+
+#[test]
+fn the_standard_form_keeps_variations_and_marks_but_no_escape_codes() {
+    let scratch = Scratch::new();
+    scratch.write("game.txt", "9-13 $1 {\u{1b}[2J} (9-12 ; or so\n) 2-0");
+    assert_has(
+        &scratch.output("replay game.txt --standard"),
+        "1. c3-d4! {\u{fffd}[2J} (1. c3-b4 {or so}) 1-0",
+    );
+}
+
+#[test]
+fn solve_takes_moves_and_laskers_numbers() {
+    let output =
+        Scratch::new().output("solve --position '9w 4w 16b w' --moves 4-7 16-12 --numbers");
+    assert_eq!(output, "win for White in 1 ply: 9-12-15\n");
+}

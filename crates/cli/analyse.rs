@@ -1,19 +1,24 @@
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use lasca_rules::{Colour, Game, Position, Record};
-use lasca_search::{Engine, Limits, Line, Proving, Value};
+use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position};
+use lasca_search::{Limits, Line, Value};
+use lasca_study::view::{LineView, ReviewView};
+use lasca_study::wording::ending;
+use lasca_study::{Analyser, Mistake, REVIEW_NODES, Review, Searcher};
 use serde_json::json;
 
-use crate::notation::{Naming, TEXT_WIDTH, diagram, ending};
-use crate::options::{RulesArgs, milliseconds};
+use crate::diagram::{TEXT_WIDTH, best_line, diagram};
+use crate::options::{NamingArgs, RulesArgs, milliseconds};
 use crate::output::{self, say};
 use crate::player::{self, Contender};
-use crate::records;
-use crate::review::Review;
+use crate::{records, review_text, signals, text_file};
+
+const USUAL_MOVETIME: Duration = Duration::from_secs(2);
 
 /// Show the best lines in a position, or review a game for mistakes
 #[derive(Debug, clap::Args)]
@@ -30,7 +35,7 @@ pub(crate) struct Args {
     /// Which game in the file
     #[arg(long, value_name = "N", default_value_t = 1, requires = "file")]
     game: u32,
-    /// Write the record, with a comment on each mistake, to a new file
+    /// Write the record, with a mark, a comment and a better line at each mistake, to a new file
     #[arg(long, value_name = "FILE", requires = "file")]
     annotate: Option<PathBuf>,
     /// The position to analyse
@@ -44,13 +49,15 @@ pub(crate) struct Args {
     lines: u16,
     /// Who analyses
     #[arg(long, default_value = "builtin")]
-    player: String,
-    /// Milliseconds for each position [default: 2000, or 100 in a review]
+    player: OsString,
+    /// Milliseconds for each position [default: 2000, unless it is a review]
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
     movetime: Option<Duration>,
-    /// Name squares by Lasker's numbers
-    #[arg(long)]
-    numbers: bool,
+    /// Nodes for each position, which gives the same answer on any machine [default in a review: 100000]
+    #[arg(long, value_name = "N", conflicts_with = "movetime", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    #[command(flatten)]
+    naming: NamingArgs,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -59,69 +66,86 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let contender = Contender::load(&args.player)?;
+    let (contender, naming) = (Contender::load(&args.player)?, args.naming.get());
     let rules = args.rules.resolve(contender.rules())?;
-    let record = args
-        .file
-        .as_ref()
-        .map(|path| records::read_one(path, args.game, args.rules, rules))
-        .transpose()?;
-    let rules = record.as_ref().map_or(rules, |record| record.game.rules());
-    let usual = Duration::from_millis(if record.is_some() { 100 } else { 2000 });
-    let limits = contender.options.limits_or(&Limits::time(args.movetime.unwrap_or(usual)));
-    let engine =
-        contender.engine(rules, &limits).context("--player must be a network or alphabeta")?;
-    let mut engine = Proving::new(rules, engine);
-    let naming = if args.numbers { Naming::Lasker } else { Naming::Algebraic };
-    match record {
-        Some(record) => review(args, record, &mut engine, &limits, naming),
-        None => {
-            let text = format!("[Position \"{}\"] {{}} {}", args.position, args.moves.join(" "));
-            let played = Record::read_all(&text, rules)
-                .map_err(|cause| records::explain("--moves", &cause))?;
-            // A record may start with a title, but this may not.
-            let is_whole =
-                played.len() == 1 && played[0].game.moves().is_empty() == args.moves.is_empty();
-            ensure!(
-                is_whole,
-                "--moves: cannot read {:?} as moves such as c3-d4 e5xc3",
-                args.moves.join(" ")
-            );
-            best_lines(args, &played[0].game, &mut engine, limits, naming)
+    let searcher = contender.searcher().context("--player must be a network or alphabeta")?;
+    let mut limits = contender.options.limits_or(&match (args.nodes, args.movetime) {
+        (Some(nodes), _) => Limits::nodes(nodes),
+        (_, Some(time)) => Limits::time(time),
+        _ if args.file.is_some() => Limits::nodes(REVIEW_NODES),
+        _ => Limits::time(USUAL_MOVETIME),
+    });
+    limits.stop = signals::catch()?;
+    match &args.file {
+        Some(path) => {
+            let (_, tree) = records::open(path, args.game, args.rules, rules, naming)?;
+            review(args, tree, &searcher, &limits)
         }
+        None => best_lines(
+            args,
+            &records::from_flags(&args.position, &args.moves, rules, naming)?,
+            &searcher,
+            limits,
+        ),
     }
 }
 
-fn review(
-    args: &Args,
-    mut record: Record,
-    engine: &mut dyn Engine,
-    limits: &Limits,
-    naming: Naming,
-) -> Result<()> {
-    let annotated = args.annotate.as_deref().map(crate::text_file::create).transpose()?;
-    let bar = ProgressBar::new(record.game.moves().len() as u64);
-    let review = Review::new(&record.game, engine, limits, naming, || bar.inc(1));
+fn review(args: &Args, mut tree: GameTree, searcher: &Searcher, limits: &Limits) -> Result<()> {
+    let annotated = args.annotate.as_deref().map(text_file::begin).transpose()?;
+    let (end, naming) = (tree.end_of_line(NodeId::ROOT), args.naming.get());
+    let bar = ProgressBar::new(tree.ply(end) as u64);
+    let review =
+        Review::new(&tree.game(end), searcher, limits, |done| bar.set_position(done as u64));
     bar.finish_and_clear();
-    if let Some(mut file) = annotated {
-        review.annotate(&mut record);
-        file.write_all(record.to_string().as_bytes()).context("--annotate")?;
-    }
-    Ok(if args.json { output::json(&review) } else { say!("{review}") }?)
+    review.annotate(&mut tree, end, naming);
+    let saved = annotated
+        .map_or(Ok(()), |mut file| write!(file, "{tree}").and_then(|()| file.finish().map(drop)));
+    let shown = if args.json {
+        let mistakes: Vec<_> = review.mistakes.iter().map(|it| mistake_json(it, naming)).collect();
+        let evaluations: Vec<_> =
+            review.evaluations.iter().map(|chances| chances.map(short)).collect();
+        output::json(
+            &json!({ "evaluations": evaluations, "mistakes": mistakes, "complete": review.shortfall().is_none() }),
+        )
+    } else {
+        say!(
+            "{}",
+            review_text::write(&ReviewView::of(&tree, naming).expect("it was just annotated"))
+        )
+    };
+    saved.context("--annotate was not written")?;
+    Ok(shown?)
 }
 
-fn best_lines(
-    args: &Args,
-    game: &Game,
-    engine: &mut dyn Engine,
-    mut limits: Limits,
-    naming: Naming,
-) -> Result<()> {
-    let position = game.position();
+fn mistake_json(mistake: &Mistake, naming: Naming) -> serde_json::Value {
+    let Mistake { ply, position, played, score, better, mark, kind, .. } = mistake;
+    json!({
+        "ply": ply,
+        "colour": position.mover(),
+        "played": naming.write(position, *played),
+        "mark": mark,
+        "kind": kind,
+        "before": short(Value::from(better.score).chances()),
+        "after": short(Value::from(*score).chances()),
+        "better": naming.write(position, better.moves[0]),
+        "line": better.moves.iter().map(ToString::to_string).collect::<Vec<_>>(),
+    })
+}
+
+/// Chances without the digits that widening to `f64` would invent.
+fn short(chances: f32) -> f64 {
+    (f64::from(chances) * 1e6).round() / 1e6
+}
+
+fn best_lines(args: &Args, game: &Game, searcher: &Searcher, mut limits: Limits) -> Result<()> {
+    let (position, naming) = (game.position(), args.naming.get());
     limits.lines = args.lines.into();
-    let analysis = game
-        .outcome()
-        .map_or_else(|| engine.think(position, &limits, &mut |_| {}), |_| Default::default());
+    let analysis = match game.outcome() {
+        None => {
+            Analyser::new(searcher, game.rules(), &limits).analyse(position, &limits, &mut |_| {})
+        }
+        Some(_) => Default::default(),
+    };
     if args.json {
         let describe = |line: &Line| {
             let moves: Vec<String> = line.moves.iter().map(ToString::to_string).collect();
@@ -135,9 +159,8 @@ fn best_lines(
     say!("{}\n", diagram(position, Colour::White, naming))?;
     let heading =
         || format!("{}'s chances after each move, at depth {}:", position.mover(), analysis.depth);
-    say!("{}", ending(game).unwrap_or_else(heading))?;
-    Ok(analysis
-        .lines
-        .iter()
-        .try_for_each(|line| say!("{}", naming.line(position, line, TEXT_WIDTH)))?)
+    say!("{}", ending(game.rules(), position).unwrap_or_else(heading))?;
+    Ok(analysis.lines.iter().try_for_each(|line| {
+        say!("{}", best_line(&LineView::new(naming, position, line), TEXT_WIDTH))
+    })?)
 }

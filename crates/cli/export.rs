@@ -1,8 +1,8 @@
 //! `lasca export`.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io::{BufWriter, Write};
+use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -36,7 +36,7 @@ enum What {
     )]
     Weights {
         /// builtin, a run, DIR@N or a checkpoint
-        player: String,
+        player: OsString,
         /// A new file
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
@@ -77,15 +77,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// Makes a file and prints what `write` says it holds. If that fails, the file is removed.
+/// Makes a file and prints what `write` says it holds. If that fails, there is no file.
 fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<String>) -> Result<()> {
-    let (mut file, name) =
-        (BufWriter::new(text_file::create(path)?), printable(&path.to_string_lossy()));
-    let written = write(&mut file).and_then(|contents| Ok(file.flush().map(|()| contents)?));
-    drop(file);
-    if written.is_err() {
-        fs::remove_file(path)?;
-    }
+    let (mut file, name) = (text_file::begin(path)?, printable(&path.to_string_lossy()));
+    let written = write(&mut file).and_then(|contents| Ok(file.finish().map(|_| contents)?));
     Ok(say!("{name}: {}", written.with_context(|| format!("{name} was not written"))?)?)
 }
 

@@ -3,9 +3,8 @@
 mod analyse;
 mod bench;
 mod completions;
+mod diagram;
 mod export;
-mod level;
-mod notation;
 mod options;
 mod output;
 mod perft;
@@ -15,7 +14,7 @@ mod presets;
 mod records;
 mod replay;
 mod report;
-mod review;
+mod review_text;
 mod seeds;
 mod signals;
 mod solve;
@@ -78,7 +77,9 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            output::note!("error: {error:#}");
+            let lines: Vec<String> =
+                format!("{error:#}").split('\n').map(output::printable).collect();
+            output::note!("error: {}", lines.join("\n"));
             ExitCode::FAILURE
         }
         Ok(()) => ExitCode::SUCCESS,

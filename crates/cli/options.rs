@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use lasca_learn::{Backend, Device};
 use lasca_net::Kernel;
-use lasca_rules::{Rules, Variant};
+use lasca_rules::{Naming, Rules, Variant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::output::note;
@@ -43,6 +43,19 @@ impl RulesArgs {
             variant: self.rules.unwrap_or(rules.variant),
             draw_plies: self.draw_plies.unwrap_or(rules.draw_plies),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct NamingArgs {
+    /// Name squares by Lasker's numbers
+    #[arg(long)]
+    numbers: bool,
+}
+
+impl NamingArgs {
+    pub(crate) fn get(self) -> Naming {
+        if self.numbers { Naming::Lasker } else { Naming::Algebraic }
     }
 }
 
@@ -99,6 +112,14 @@ pub(crate) fn milliseconds(text: &str) -> Result<Duration> {
     within
         .map(Duration::from_millis)
         .context("give a whole number of milliseconds, from 1 to 86400000")
+}
+
+/// Reads a span of time such as `90s` or `1h 30m`.
+pub(crate) fn duration(text: &str) -> Result<Duration> {
+    if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
+        bail!("M could mean minutes or months; write m or min for minutes, and months for months");
+    }
+    Ok(humantime::parse_duration(text)?)
 }
 
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {

@@ -1,9 +1,9 @@
 //! Writing to the terminal. `println!` would panic on a closed pipe.
 
-use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
+pub(crate) use lasca_study::wording::printable;
 use serde::Serialize;
 
 /// Writes a line of results to standard output, and returns whether that worked.
@@ -31,15 +31,13 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
 /// A path as one word of a shell command, which is not mistaken for a flag or a built-in player.
 pub(crate) fn shell_word(path: &Path) -> String {
     let is_bare = path.components().count() == 1 && path.is_relative() && path != Path::new(".");
-    let text = path.to_string_lossy();
-    let text =
-        if is_bare || text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
-}
-
-/// Someone else's text, with nothing in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    let is_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    let path = if is_bare || is_flag { Path::new(".").join(path) } else { path.to_owned() };
+    match path.to_str().filter(|text| !text.contains(char::is_control)).map(shlex::try_quote) {
+        Some(Ok(word)) => word.into_owned(),
+        // ANSI-C quoting names the same bytes, and none of them reaches the terminal.
+        _ => format!("$'{}'", path.as_os_str().as_encoded_bytes().escape_ascii()),
+    }
 }
 
 /// Lines of cells in columns: the first to the left, and the others to the right.

@@ -2,50 +2,74 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use lasca_rules::{Colour, Record, RecordError, Rules};
+use anyhow::{Result, anyhow, ensure};
+use lasca_host::RecordFile;
+use lasca_rules::{Colour, Game, GameTree, Naming, Position, Record, RecordError, Rules};
 
-use crate::notation::{Naming, diagram};
+use crate::diagram::diagram;
 use crate::options::RulesArgs;
 use crate::output::printable;
-use crate::text_file;
-
-/// Every game in a file. A game's own tags give its rules, and a flag must not contradict them.
-pub(crate) fn read_file(path: &Path, flags: RulesArgs, untagged: Rules) -> Result<Vec<Record>> {
-    let name = path.display().to_string();
-    let records = Record::read_all(&text_file::read(path)?, untagged)
-        .map_err(|cause| explain(&name, &cause))?;
-    for (number, record) in (1..).zip(&records) {
-        let rules = record.game.rules();
-        ensure!(
-            flags.over(rules) == rules,
-            "{name}: the tags of game {number} give other rules than the flags; change one or the other"
-        );
-    }
-    Ok(records)
-}
 
 /// The `number`th game in a file, from 1.
-pub(crate) fn read_one(
+pub(crate) fn open(
     path: &Path,
     number: u32,
     flags: RulesArgs,
     untagged: Rules,
-) -> Result<Record> {
-    let records = read_file(path, flags, untagged)?;
-    let missing = format!("{} has no game {number}; it has {}", path.display(), records.len());
-    records.into_iter().nth((number as usize).wrapping_sub(1)).context(missing)
+    naming: Naming,
+) -> Result<(RecordFile, GameTree)> {
+    let (file, tree) = RecordFile::open(path, number as usize, untagged).map_err(|cause| {
+        cause.downcast().map_or_else(
+            |other| other,
+            |fault| explain(&path.display().to_string(), &fault, naming),
+        )
+    })?;
+    check_rules(path, number as usize, &tree, flags).map(|()| (file, tree))
+}
+
+/// A game's own tags give its rules, and a flag must not contradict them.
+pub(crate) fn check_rules(
+    path: &Path,
+    number: usize,
+    tree: &GameTree,
+    flags: RulesArgs,
+) -> Result<()> {
+    ensure!(
+        flags.over(tree.rules()) == tree.rules(),
+        "{}: the tags of game {number} give other rules than the flags; change one or the other",
+        path.display()
+    );
+    Ok(())
+}
+
+/// The game that `--position` and `--moves` give.
+pub(crate) fn from_flags(
+    position: &Position,
+    moves: &[String],
+    rules: Rules,
+    naming: Naming,
+) -> Result<Game> {
+    let text = format!("[Position \"{position}\"] {{}} {}", moves.join(" "));
+    let mut played =
+        Record::read_all(&text, rules).map_err(|cause| explain("--moves", &cause, naming))?;
+    // A record may start with a title, but this may not.
+    let is_whole = played.len() == 1 && played[0].game.moves().is_empty() == moves.is_empty();
+    ensure!(is_whole, "--moves: cannot read {:?} as moves such as c3-d4 e5xc3", moves.join(" "));
+    Ok(played.remove(0).game)
 }
 
 /// The error with its place and, for a refused move, the board at that point.
-pub(crate) fn explain(place: &str, error: &RecordError) -> anyhow::Error {
+pub(crate) fn explain(place: &str, error: &RecordError, naming: Naming) -> anyhow::Error {
     let message = printable(&format!("{place}, {error}"));
     match error {
-        RecordError::Move { game, .. } => anyhow!(
-            "{message}\n{}\n{}",
-            diagram(game.position(), Colour::White, Naming::Algebraic),
-            game.position()
-        ),
+        RecordError::Move { game, .. } => {
+            let position = game.position();
+            anyhow!(
+                "{message}\n{}\n{}",
+                diagram(position, Colour::White, naming),
+                naming.position(position)
+            )
+        }
         _ => anyhow!(message),
     }
 }

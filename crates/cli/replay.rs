@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lasca_rules::{Colour, Outcome, Record};
+use lasca_rules::{Colour, GameTree, Naming, NodeId, Outcome};
+use lasca_study::wording::ending;
 
-use crate::notation::{Naming, diagram, ending, move_label};
-use crate::options::RulesArgs;
+use crate::diagram::diagram;
+use crate::options::{NamingArgs, RulesArgs};
 use crate::output::say;
-use crate::records;
+use crate::{records, text_file};
 
 /// Check the games in a record, and print each one's length, result and last position
 #[derive(Debug, clap::Args)]
@@ -19,45 +20,59 @@ pub(crate) struct Args {
     /// Draw the board after every move
     #[arg(long, conflicts_with_all = ["json", "standard"])]
     boards: bool,
-    /// Print the records again in the standard notation
+    /// Print the records again in the standard notation, with their variations, marks and comments
     #[arg(long, conflicts_with = "json")]
     standard: bool,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    naming: NamingArgs,
+    #[command(flatten)]
     rules: RulesArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    for record in records::read_file(&args.file, args.rules, args.rules.resolve([])?)? {
-        let Record { game, .. } = &record;
-        let (plies, position, result) =
-            (game.moves().len(), game.position().to_string(), word(game.outcome()));
-        if args.json {
-            say!(
-                "{}",
-                serde_json::json!({ "plies": plies, "position": position, "result": result, "stated_result": word(record.result) })
-            )?;
-        } else if args.standard {
-            say!("{record}")?;
-        } else {
-            for (ply, (before, played)) in game.plies().enumerate().filter(|_| args.boards) {
-                let board = diagram(&before.after(played), Colour::White, Naming::Algebraic);
-                say!("{} {}\n{board}\n", move_label(game, ply), before.write_move(played))?;
-            }
-            if let Some(reason) = ending(game).filter(|_| args.boards) {
-                say!("{reason}")?;
-            }
-            // A resignation or a forfeit settles a game that the board has not.
-            let stated = record.result.filter(|_| record.result != game.outcome());
-            let stated = stated
-                .map(|_| format!(" (recorded as {})", word(record.result)))
-                .unwrap_or_default();
-            say!("plies {plies}, result {result}{stated}, position {position}")?;
-        }
+    let (text, rules, naming) =
+        (text_file::read(&args.file)?, args.rules.resolve([])?, args.naming.get());
+    let explain = |cause| records::explain(&args.file.display().to_string(), &cause, naming);
+    // The games are read twice, so that a faulty file prints nothing and only one is ever in memory.
+    let games = || {
+        GameTree::read_each(&text, rules).map(|game| game.map(|(tree, _)| tree).map_err(explain))
+    };
+    (1..).zip(games()).try_for_each(|(number, tree)| {
+        records::check_rules(&args.file, number, &tree?, args.rules)
+    })?;
+    games().try_for_each(|tree| show(args, &tree?, naming))
+}
+
+fn show(args: &Args, tree: &GameTree, naming: Naming) -> Result<()> {
+    let end = tree.end_of_line(NodeId::ROOT);
+    let (plies, position) = (tree.ply(end), tree.position(end));
+    let (result, stated) = (word(tree.rules().outcome(position)), word(tree.result));
+    if args.json {
+        let facts = serde_json::json!({ "plies": plies, "position": position.to_string(), "result": result, "stated_result": stated });
+        return Ok(say!("{facts}")?);
     }
-    Ok(())
+    if args.standard {
+        return Ok(say!("{tree}")?);
+    }
+    if args.boards {
+        for (id, (before, played)) in
+            tree.line_from(NodeId::ROOT).filter_map(|id| Some((id, tree.last_move(id)?)))
+        {
+            let board = diagram(tree.position(id), Colour::White, naming);
+            say!("{} {}\n{board}\n", tree.move_label(id), naming.write(before, played))?;
+        }
+        ending(tree.rules(), position).map_or(Ok(()), |reason| say!("{reason}"))?;
+    }
+    // A resignation or a forfeit settles a game that the board has not.
+    let stated = if tree.result.is_some() && stated != result {
+        format!(" (recorded as {stated})")
+    } else {
+        String::new()
+    };
+    Ok(say!("plies {plies}, result {result}{stated}, position {}", naming.position(position))?)
 }
 
 fn word(outcome: Option<Outcome>) -> &'static str {

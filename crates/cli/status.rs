@@ -29,7 +29,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     } else if args.path.is_dir() {
         run_facts(&args.path).map(|(facts, workers)| (facts, Some(workers)))?
     } else {
-        let contender = Contender::load(&args.path.to_string_lossy())?;
+        let contender = Contender::load(&args.path)?;
         (checkpoint_facts(contender.checkpoint().context("only a network has an origin")?), None)
     };
     if args.json {

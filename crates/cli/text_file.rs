@@ -1,32 +1,24 @@
-use std::fs::File;
+//! A user's text, from a file or a stream, and new files for results.
+
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
+use lasca_files::NewFile;
 
-const MAX_MEBIBYTES: u64 = 16;
 /// A game of 600 plies takes about 5 kB.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
-/// Reads a file that a user wrote: UTF-8, or whatever its byte order mark says.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let (mut bytes, limit) = (Vec::new(), MAX_MEBIBYTES << 20);
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| path.display().to_string())?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{}: over the limit of {MAX_MEBIBYTES} MiB for a text file",
-        path.display()
-    );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    lasca_files::read_text(path).with_context(|| path.display().to_string())
 }
 
-/// Makes a new file for a user's results. It never replaces one.
-pub(crate) fn create(path: &Path) -> Result<File> {
-    let name = path.display();
-    ensure!(path.symlink_metadata().is_err(), "{name} already exists; choose another name");
-    File::create_new(path).with_context(|| name.to_string())
+/// Begins a new file for a user's results. It never replaces one.
+pub(crate) fn begin(path: &Path) -> Result<NewFile> {
+    NewFile::begin(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => anyhow!("{} {cause}", path.display()),
+        _ => anyhow!("{}: {cause}", path.display()),
+    })
 }
 
 /// The lines of a stream. One that is too long is an error.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use lasca_search::Stop;
 use lasca_train::{Run, Worker};
 
-use crate::options::{DeviceArgs, ThreadArgs, thread_pool};
+use crate::options::{DeviceArgs, ThreadArgs, duration, thread_pool};
 use crate::output::{note, printable, say};
 use crate::{presets, signals};
 
@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", default_value = "runs/default")]
     run: PathBuf,
     /// Exit when the run has not begun, or has left a full inbox untouched, for this long
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, default_value = "10m")]
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "10m")]
     quiet_after: Duration,
     #[command(flatten)]
     device: DeviceArgs,

@@ -97,7 +97,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     if let Some(path) = &args.save {
         // Made now, so that a wrong path is found before the games are played.
-        text_file::create(path)?;
+        text_file::begin(path)?;
     }
     let mut limits = match (args.nodes, args.movetime) {
         (Some(nodes), _) => Limits::nodes(nodes),

@@ -36,10 +36,19 @@ c3-d4  d2xb4xd6  9-13   a move          hint (h)   a good move
 undo (u)  redo (r)      step back, on   moves (m)  the legal moves
 first  last             the game's ends eval       show who is ahead
 resign  new             end, start anew lines      show the best lines
-level easy|medium|hard|max              review     find the mistakes
-go       let the engine take this side  flip       turn the board
-save [FILE]             write a record  numbers    Lasker's square numbers
-quit (q)                save and leave  position   the position as text",
+level 1..10|easy|medium|hard|max        flip       turn the board
+go       let the engine take this side  numbers    Lasker's square numbers
+save [FILE]             write a record  position   the position as text
+quit (q)                save and leave  study      move both sides, with lines
+
+STUDYING
+A different move in the past starts a variation.
+variation [N] (v)  switch to another    review [NODES]  mark the mistakes
+main               leave it             stop            cut that short
+promote            make it the main one mistake         go to the next one
+delete             this move and on     retry           try that one again
+comment [TEXT]     on the last move     deeper          analyse for longer
+mark [!|?|!?|...]  on the last move     solve           look for a proof",
         variant = rules.variant,
     )
 }

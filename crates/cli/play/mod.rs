@@ -1,27 +1,23 @@
-//! `lasca play`: one [`Session`], shown on a full screen or as lines of text.
+//! `lasca play`: a session, shown on a full screen or as lines of text.
 
-mod command;
 mod help;
-mod history;
-mod job;
 mod plain;
 mod screen;
-mod session;
+mod terminal;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lasca_rules::{Colour, Game, Position, Record};
+use lasca_host::{Host, Storage};
+use lasca_rules::{Colour, GameTree, Position};
+use lasca_study::{Engines, Level, Opponent, Session, Setup, TimeControl};
 
-use crate::level::Level;
-use crate::notation::Naming;
-use crate::options::RulesArgs;
+use crate::options::{NamingArgs, RulesArgs};
 use crate::output::{note, printable};
 use crate::player::{self, Contender};
 use crate::records;
-use history::History;
-use session::Session;
 
 /// Play a game in the terminal, or study a recorded one
 #[derive(Debug, clap::Args)]
@@ -29,7 +25,7 @@ use session::Session;
 
 Examples:
   lasca play
-  lasca play --against runs/default --colour black --level hard
+  lasca play --against runs/default --colour black --level 8 --clock 5m+3s
   lasca play game.txt", player::HELP))]
 pub(crate) struct Args {
     /// A game record to step through; with --colour, to play on from its end
@@ -40,19 +36,22 @@ pub(crate) struct Args {
     game: u32,
     /// The opponent
     #[arg(long, value_name = "PLAYER", default_value = "builtin")]
-    against: String,
+    against: OsString,
     /// Your side, or both for two people [default: white]
     #[arg(long, alias = "color", ignore_case = true)]
     colour: Option<Side>,
-    /// How well the opponent plays [default: medium, unless PLAYER has limits of its own]
-    #[arg(long, ignore_case = true)]
+    /// How well the opponent plays: 1 to 10, or easy (2), medium (6), hard (8) or max (10)
+    /// [default: medium, unless PLAYER has limits of its own]
+    #[arg(long)]
     level: Option<Level>,
+    /// Each side's time and its gain with each move, such as 5m+3s; bare numbers are seconds
+    #[arg(long, value_name = "TIME+GAIN")]
+    clock: Option<TimeControl>,
     /// Where to start
     #[arg(long, value_name = "P", default_value = "startpos")]
     position: Position,
-    /// Name squares by Lasker's numbers
-    #[arg(long)]
-    numbers: bool,
+    #[command(flatten)]
+    naming: NamingArgs,
     /// Use lines of text, as is done without a terminal
     #[arg(long)]
     plain: bool,
@@ -68,50 +67,49 @@ enum Side {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let mut session = args.session()?;
+    let mut host = args.host()?;
     let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-    let played = if args.plain || !has_terminal {
-        plain::run(&mut session)
-    } else {
-        screen::run(&mut session)
-    };
-    match session.keep() {
+    let played =
+        if args.plain || !has_terminal { plain::run(&mut host) } else { screen::run(&mut host) };
+    match terminal::keep(&mut host) {
         Ok(None) => {}
-        Ok(Some(saved)) => note!("{}", printable(&saved)),
+        Ok(Some(saved)) => note!("{saved}"),
         Err(cause) => {
+            let cause = printable(&format!("{cause:#}"));
             note!(
-                "The game could not be saved ({cause:#}), so here it is:\n{}",
-                session.records_text()
-            )
+                "The game could not be saved ({cause}), so here it is:\n{}",
+                host.session().tree()
+            );
         }
     }
     played
 }
 
 impl Args {
-    fn session(&self) -> Result<Session> {
-        let mut opponent = Contender::load(&self.against)?;
-        let usual =
-            (opponent.has_search() && !opponent.options.has_limits()).then_some(Level::Medium);
+    fn host(&self) -> Result<Host> {
+        let (mut opponent, mut setup) = (Contender::load(&self.against)?, Setup::default());
+        let has_levels = opponent.has_search();
+        let usual = (has_levels && !opponent.options.has_limits()).then_some(Level::MEDIUM);
         opponent.options.level = self.level.or(opponent.options.level).or(usual);
         opponent.check()?;
-        let rules = self.rules.resolve(opponent.rules())?;
-        let record = match &self.file {
-            Some(path) => records::read_one(path, self.game, self.rules, rules)?,
-            None => Record::new(Game::new(rules, self.position)),
-        };
-        let is_study = self.file.is_some() && self.colour.is_none();
-        let engine_side = match self.colour {
-            _ if is_study => None,
+        setup.opponent =
+            Opponent { name: opponent.name.clone(), level: opponent.options.level, has_levels };
+        setup.is_study = self.file.is_some() && self.colour.is_none() && self.clock.is_none();
+        (setup.clock, setup.naming) = (self.clock, self.naming.get());
+        setup.engine_side = match self.colour {
+            _ if setup.is_study => None,
             None | Some(Side::White) => Some(Colour::Black),
             Some(Side::Black) => Some(Colour::White),
             Some(Side::Both) => None,
         };
-        let mut history = History::new(record);
-        while !is_study && history.redo() {}
-        let mut session = Session::new(history, opponent, engine_side)?;
-        (session.shows_lines, session.shows_evaluation) = (is_study, is_study);
-        session.naming = if self.numbers { Naming::Lasker } else { Naming::Algebraic };
-        Ok(session)
+        let rules = self.rules.resolve(opponent.rules())?;
+        let (file, tree) = match &self.file {
+            Some(path) => records::open(path, self.game, self.rules, rules, setup.naming)
+                .map(|(file, tree)| (Some(file), tree))?,
+            None => (None, GameTree::new(rules, self.position)),
+        };
+        let engines = Engines::new(tree.rules(), opponent.opponent(), player::adviser()?);
+        let storage = Storage { file, owns_file: false, folder: PathBuf::new() };
+        Ok(Host::new(Session::new(tree, setup), engines, storage))
     }
 }

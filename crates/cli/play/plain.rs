@@ -1,105 +1,104 @@
 //! The game as lines of text.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
+use lasca_host::Host;
+use lasca_study::view::View;
+use lasca_study::{Command, News};
 
-use super::session::{Event, Session};
-use crate::notation::{TEXT_WIDTH, diagram, move_label, whites_chances};
+use super::{help, terminal};
+use crate::diagram::{TEXT_WIDTH, best_line, diagram};
 use crate::output::{printable, say};
 use crate::{signals, text_file};
 
 const PAUSE: Duration = Duration::from_millis(2);
 
-pub(super) fn run(session: &mut Session) -> Result<()> {
+pub(super) fn run(host: &mut Host) -> Result<()> {
     let interrupted = signals::catch_with_hang_up()?;
-    // Reading is on a thread of its own, so that a signal is seen while waiting for a line.
+    // Reading is on a thread of its own, so that a signal or a fallen flag is seen meanwhile.
     let (sender, typed) = mpsc::sync_channel(0);
     thread::spawn(move || {
         text_file::lines(io::stdin().lock()).try_for_each(|line| sender.send(line))
     });
 
+    let view = host.session().view();
     say!(
         "Lasca, {} rules. {} Type a move, or help.",
-        session.game().rules().variant,
-        session.players()
+        view.rules.variant,
+        printable(&terminal::players(&view))
     )?;
     let mut shown = String::new();
     loop {
-        while let event = session.poll()
-            && (event.is_some() || session.is_busy())
+        while let news = terminal::poll(host)
+            && (news.is_some() || host.session().is_busy())
             && !interrupted.is_requested()
         {
-            match event {
-                Some(event) => tell(session, &event)?,
+            match news {
+                Some(news) if tell(host, &news)?.is_break() => return Ok(()),
+                Some(_) => {}
                 None => thread::sleep(PAUSE),
             }
         }
-        let view = view(session);
-        if view != shown {
-            say!("\n{view}")?;
-            shown = view;
+        let text = draw(&host.session().view());
+        if text != shown {
+            say!("\n{text}")?;
+            shown = text;
         }
         write!(io::stdout(), "> ").and_then(|()| io::stdout().flush())?;
-        let line = loop {
+        let revision = host.session().revision();
+        while host.session().revision() == revision {
             match typed.recv_timeout(20 * PAUSE) {
                 _ if interrupted.is_requested() => return Ok(say!()?),
-                Ok(line) => break line?,
-                Err(RecvTimeoutError::Timeout) => {}
+                Ok(line) => {
+                    let line = Some(line?).filter(|line| !line.trim().is_empty());
+                    line.into_iter().for_each(|line| host.obey(Command::Type(line)));
+                    break;
+                }
+                Err(RecvTimeoutError::Timeout) => host.tick(),
                 Err(RecvTimeoutError::Disconnected) => return Ok(say!()?),
             }
-        };
-        match (!line.trim().is_empty()).then(|| session.enter(&line)).flatten() {
-            Some(Event::Quit) => return Ok(()),
-            Some(event) => tell(session, &event)?,
-            None => {}
         }
     }
 }
 
-fn tell(session: &Session, event: &Event) -> io::Result<()> {
-    let game = session.game();
-    match event {
-        Event::Message(text) => say!("{}", printable(text)),
-        Event::Help(text) | Event::Review(text) => say!("{text}"),
-        Event::Hint(hint) => say!("Hint: {}", session.naming.write(game.position(), *hint)),
-        Event::EngineMoved => game.plies().last().map_or(Ok(()), |(before, played)| {
-            say!("{} plays {}", before.mover(), session.naming.write(&before, played))
-        }),
-        Event::Quit => Ok(()),
-    }
+fn tell(host: &Host, news: &News) -> io::Result<ControlFlow<()>> {
+    let view = host.session().view();
+    let text = match news {
+        News::Message(text) => Some(printable(text)),
+        News::Help => Some(help::text(view.rules)),
+        News::Reviewed => terminal::review_summary(host),
+        News::EngineMoved => {
+            view.last_move.map(|last| format!("{} plays {}", last.mover, last.text))
+        }
+        News::Quit => return Ok(ControlFlow::Break(())),
+    };
+    text.map_or(Ok(()), |text| say!("{text}")).map(ControlFlow::Continue)
 }
 
 /// The board, and all that goes with it.
-fn view(session: &Session) -> String {
-    let (game, naming) = (session.game(), session.naming);
-    let mut lines = vec![diagram(game.position(), session.viewer, naming)];
-    if let Some((ply, (before, played))) = game.plies().enumerate().last() {
-        lines.push(format!(
-            "Last move: {} {}",
-            move_label(game, ply),
-            naming.write(&before, played)
-        ));
+fn draw(view: &View) -> String {
+    let mut lines = Vec::new();
+    if let Some(last) = view.line.iter().find(|ply| ply.node == view.node) {
+        let place = if view.is_in_variation { " (in a variation)" } else { "" };
+        lines.push(format!("Last move: {} {}{}{place}", last.label, last.text, last.marks));
     }
-    lines.extend(session.history().comment().map(|comment| format!("{{{}}}", printable(comment))));
-    let best = session.analysis().map_or(&[][..], |analysis| &analysis.lines);
-    if let Some(first) = best.first().filter(|_| session.shows_evaluation) {
-        lines.push(format!(
-            "White's chances: {:.0}%",
-            100.0 * whites_chances(game.position(), first.score)
-        ));
-    }
+    lines.extend(terminal::notes(view));
+    lines.extend(view.evaluation.as_ref().map(|evaluation| evaluation.text.clone()));
+    lines.extend(view.lines.iter().map(|line| best_line(line, TEXT_WIDTH)));
     lines.extend(
-        best.iter()
-            .filter(|_| session.shows_lines)
-            .map(|line| naming.line(game.position(), line, TEXT_WIDTH)),
+        view.clocks
+            .as_ref()
+            .map(|it| format!("Clock: White {}, Black {}", it.times[0], it.times[1])),
     );
-    lines.push(session.status());
-    if !session.playable().is_empty() {
-        lines.push(format!("Legal: {}", naming.choices(game.position(), &session.playable())));
+    lines.push(terminal::status(view));
+    if !view.legal.is_empty() {
+        lines.push(format!("Legal: {}", view.legal.join(", ")));
     }
-    lines.join("\n")
+    let lines: Vec<String> = lines.iter().map(|line| printable(line)).collect();
+    format!("{}\n{}", diagram(&view.board.0, view.viewer, view.naming), lines.join("\n"))
 }

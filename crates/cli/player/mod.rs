@@ -1,62 +1,54 @@
 //! PLAYER text, and the engines that it stands for.
 
 mod options;
+mod outside;
+mod process;
+mod source;
 
-use std::path::Path;
+use std::ffi::OsStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use lasca_arena::Entrant;
-use lasca_net::{Checkpoint, Family, Inference, Network, Stored};
+use lasca_net::Checkpoint;
 use lasca_rules::Rules;
-use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Tactical, TreeEngine, TreeSettings,
-};
-use lasca_train::{Generation, Run, read_stored};
+use lasca_search::Limits;
+use lasca_study::{MakePlayer, SearchKind, Searcher};
 
-use crate::level::Levelled;
 use crate::output::printable;
-use crate::ugi::{OutsideCommand, OutsideEngine};
-pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions, SearchKind};
-
-/// `scripts/train-builtin.sh` replaces it.
-const BUILTIN: &[u8] = include_bytes!("builtin.ckpt");
+pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions};
+use outside::OutsideEngine;
+use source::Source;
 
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
 A PLAYER is builtin (the network in this program), random, alphabeta (the classical baseline), a
 checkpoint file, a run directory (its best), DIR@N (its generation N), or ugi:COMMAND (an outside
 engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS, depth=N,
-level=easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
+level=1..10|easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
 pub(crate) struct Contender {
     pub name: String,
-    pub brain: Brain,
+    source: Source,
     pub options: PlayerOptions,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Brain {
-    Random,
-    Classical,
-    Trained(Arc<Checkpoint>, Network),
-    Outside(OutsideCommand),
-}
-
 impl Contender {
-    pub(crate) fn load(text: &str) -> Result<Self> {
+    pub(crate) fn load(text: impl AsRef<OsStr>) -> Result<Self> {
+        let (text, lossy) = (text.as_ref(), text.as_ref().to_string_lossy());
         let load = || {
-            let (source, options) = PlayerOptions::split(text, text.starts_with("ugi:"), |rest| {
-                Path::new(rest).exists()
+            let (source, options) =
+                PlayerOptions::split(text, lossy.starts_with("ugi:"), source::is_on_disk)?;
+            let source = Source::load(&source)?.with_context(|| {
+                format!("no such run or checkpoint (`lasca train` makes one)\n{HELP}")
             })?;
-            let brain = Brain::load(source)?;
-            let name = printable(options.name.as_deref().unwrap_or(text));
-            let contender = Self { name, brain, options };
+            let name = printable(options.name.as_deref().unwrap_or(&lossy));
+            let contender = Self { name, source, options };
             contender.check().map(|()| contender)
         };
-        load().with_context(|| format!("player {}", printable(text)))
+        load().with_context(|| format!("player {}", printable(&lossy)))
     }
 
     /// Refuses options that this player could not honour.
@@ -76,12 +68,12 @@ impl Contender {
     }
 
     pub(crate) fn has_search(&self) -> bool {
-        matches!(self.brain, Brain::Classical | Brain::Trained(..))
+        matches!(self.source, Source::Classical | Source::Trained(..))
     }
 
     pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
-        match &self.brain {
-            Brain::Trained(checkpoint, _) => Some(checkpoint),
+        match &self.source {
+            Source::Trained(checkpoint, _) => Some(checkpoint),
             _ => None,
         }
     }
@@ -91,76 +83,49 @@ impl Contender {
         self.checkpoint().map(|checkpoint| checkpoint.rules)
     }
 
-    /// Its search, sized for `limits`, unless it has none of its own.
-    pub(crate) fn engine(&self, rules: Rules, limits: &Limits) -> Option<Box<dyn Engine>> {
-        let mut settings = AlphaBetaSettings::for_limits(limits);
-        let mut tree_settings = TreeSettings::default();
-        settings.threads = self.options.threads.unwrap_or(1);
-        if let Some(mebibytes) = self.options.hash_mebibytes {
-            (settings.table_bytes, tree_settings.tree_bytes) = (mebibytes << 20, mebibytes << 20);
-        }
-        Some(match (&self.brain, self.options.search) {
-            (Brain::Random | Brain::Outside(_), _) => return None,
-            (Brain::Classical, _) => Box::new(AlphaBeta::new(rules, Classical, settings)),
-            (Brain::Trained(_, network), SearchKind::AlphaBeta) => {
-                Box::new(AlphaBeta::new(rules, Inference::new(network.clone(), rules), settings))
-            }
-            (Brain::Trained(_, network), SearchKind::Mcts) => {
-                let inference = Inference::new(network.clone(), rules);
-                match network.shape().family() {
-                    Family::Sparse | Family::Patterns => Box::new(TreeEngine::new(
-                        rules,
-                        Tactical::new(rules, inference),
-                        tree_settings,
-                    )),
-                    // A tower's evaluations cost far more than the tree's nodes do.
-                    _ => Box::new(TreeEngine::new(rules, inference, tree_settings)),
-                }
-            }
-        })
+    /// Its search, unless it has none of its own.
+    pub(crate) fn searcher(&self) -> Option<Searcher> {
+        let mut searcher = Searcher::default();
+        searcher.network = match &self.source {
+            Source::Random | Source::Outside(_) => return None,
+            Source::Classical => None,
+            Source::Trained(_, network) => Some(network.clone()),
+        };
+        (searcher.kind, searcher.threads) = (self.options.search, self.options.threads);
+        searcher.hash_bytes = self.options.hash_mebibytes.map(|mebibytes| mebibytes << 20);
+        Some(searcher)
     }
 
     /// It as one side of a match, within its own limits or else `limits`.
     pub(crate) fn entrant(&self, rules: Rules, limits: &Limits) -> Entrant {
-        let (Self { brain, options, .. }, limits) = (self.clone(), self.options.limits_or(limits));
-        let (contender, sized_for) = (self.clone(), limits.clone());
-        let engine = move || contender.engine(rules, &sized_for).expect("it has a search");
-        match (brain, options.level) {
-            (Brain::Random, _) => Entrant::random(),
-            (Brain::Outside(command), _) => Entrant::new(move || {
-                OutsideEngine::new(command.clone(), rules, &limits, options.timeout)
-            }),
-            (_, Some(level)) => {
-                Entrant::new(move || Levelled::new(level, limits.clone(), engine()))
+        let (limits, timeout) = (self.options.limits_or(limits), self.options.timeout);
+        match (self.source.clone(), self.searcher(), self.options.level) {
+            (Source::Outside(command), ..) => {
+                Entrant::new(move || OutsideEngine::new(command.clone(), rules, &limits, timeout))
             }
-            (_, None) => Entrant::engine(limits, engine),
+            (_, None, _) => Entrant::random(),
+            (_, Some(searcher), Some(level)) => {
+                Entrant::new(move || level.player(&searcher, rules, limits.clone()))
+            }
+            (_, Some(searcher), None) => {
+                Entrant::engine(limits.clone(), move || searcher.engine(rules, &limits))
+            }
         }
+    }
+
+    /// It as a session's opponent, whose level can change.
+    pub(crate) fn opponent(self) -> MakePlayer {
+        Arc::new(move |rules, level, limits| {
+            let mut contender = self.clone();
+            if let Some(level) = level.filter(|_| level != self.options.level) {
+                contender.options.set_level(level);
+            }
+            contender.entrant(rules, limits).player()
+        })
     }
 }
 
-impl Brain {
-    fn trained(checkpoint: Checkpoint) -> Self {
-        let network = Network::new(&checkpoint.weights);
-        Self::Trained(Arc::new(checkpoint), network)
-    }
-
-    fn load(source: &str) -> Result<Self> {
-        if let Some(command) = source.strip_prefix("ugi:") {
-            return Ok(Self::Outside(OutsideCommand::parse(command)?));
-        }
-        let path = Path::new(source);
-        let numbered = source
-            .rsplit_once('@')
-            .and_then(|(run, number)| Some((Path::new(run), Generation(number.parse().ok()?))));
-        let file = match (source, numbered) {
-            ("random", _) => return Ok(Self::Random),
-            ("builtin", _) => return Ok(Self::trained(Checkpoint::from_bytes(BUILTIN)?)),
-            ("alphabeta", _) => return Ok(Self::Classical),
-            _ if path.is_dir() => Run::open(path)?.checkpoint(None)?,
-            _ if path.exists() => path.to_owned(),
-            (_, Some((run, generation))) => Run::open(run)?.checkpoint(Some(generation))?,
-            _ => bail!("no such run or checkpoint (`lasca train` makes one)\n{HELP}"),
-        };
-        Ok(Self::trained(read_stored(&file)?))
-    }
+/// The engine that gives hints, lines and reviews in a game, whoever the opponent is.
+pub(crate) fn adviser() -> Result<Searcher> {
+    Contender::load("builtin")?.searcher().context("builtin is a network")
 }

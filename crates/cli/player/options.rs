@@ -1,13 +1,14 @@
 //! The options that follow a PLAYER's name, after commas.
 
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
 use lasca_search::Limits;
+use lasca_study::{Level, SearchKind};
 
-use crate::level::Level;
+use super::source::split_last;
 use crate::options::{MAX_THREADS, milliseconds};
 
 const KEYS: [&str; 9] =
@@ -17,13 +18,6 @@ const KEYS: [&str; 9] =
 const RUNNER_KEYS: [&str; 5] = ["nodes", "movetime", "depth", "timeout", "name"];
 
 pub(crate) const MAX_HASH_MEBIBYTES: u64 = 4096;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum SearchKind {
-    #[default]
-    AlphaBeta,
-    Mcts,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlayerOptions {
@@ -43,22 +37,22 @@ impl PlayerOptions {
     /// Takes the options off the end of `text`, until what is left satisfies `is_whole`.
     /// With `is_command`, a key that only the engine could honour is taken to be part of the command.
     pub(super) fn split(
-        mut text: &str,
+        text: &OsStr,
         is_command: bool,
-        is_whole: impl Fn(&str) -> bool,
-    ) -> Result<(&str, Self)> {
-        let mut assignments = Vec::new();
-        while !is_whole(text)
-            && let Some((rest, option)) = text.rsplit_once(',')
+        is_whole: impl Fn(&OsStr) -> bool,
+    ) -> Result<(OsString, Self)> {
+        let (mut text, mut assignments) = (text.to_owned(), Vec::new());
+        while !is_whole(&text)
+            && let Some((rest, option)) = split_last(&text, ",")
             && let Some((key, value)) = option.split_once('=')
             && (!is_command
                 || RUNNER_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
         {
-            assignments.push((key, value));
+            assignments.push((key.to_owned(), value.to_owned()));
             text = rest;
         }
         let mut options = Self::default();
-        assignments.into_iter().rev().try_for_each(|(key, value)| options.set(key, value))?;
+        assignments.into_iter().rev().try_for_each(|(key, value)| options.set(&key, &value))?;
         Ok((text, options))
     }
 
@@ -81,13 +75,7 @@ impl PlayerOptions {
             ("nodes", _) => self.nodes = Some(number(1..=1_000_000_000_000)?),
             ("movetime", _) => self.movetime = Some(milliseconds(value).context("movetime")?),
             ("depth", _) => self.depth = Some(number(1..=100)? as u8),
-            ("level", _) => {
-                self.level = Some(
-                    Level::from_str(value, true)
-                        .ok()
-                        .context("level must be easy, medium, hard or max")?,
-                )
-            }
+            ("level", _) => self.level = Some(value.parse()?),
             ("threads", _) => self.threads = Some(number(1..=MAX_THREADS.into())? as usize),
             ("hash", _) => self.hash_mebibytes = Some(number(1..=MAX_HASH_MEBIBYTES)? as usize),
             ("timeout", _) => self.timeout = Some(milliseconds(value).context("timeout")?),

@@ -12,7 +12,7 @@ use lasca_net::Sources;
 use lasca_search::Stop;
 use lasca_train::{Generation, Overrides, Run, Setup, Trainer};
 
-use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, thread_pool};
+use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, duration, thread_pool};
 use crate::output::{note, printable, say, shell_word};
 use crate::player::Contender;
 use crate::presets::Start;
@@ -42,7 +42,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Train for this much further time [default: 10m, unless --generations is given]
-    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long = "for", value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// Stop when the run has this many generations in all
     #[arg(long, value_name = "N")]

@@ -23,11 +23,6 @@ pub(super) fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
     Ok(game)
 }
 
-pub(super) fn write_position(game: &Game) -> String {
-    let moves: String = game.moves().iter().map(|played| format!(" {played}")).collect();
-    format!("position fen {}{}{moves}", game.start(), if moves.is_empty() { "" } else { " moves" })
-}
-
 /// Reads the limits of `go`. With none, or with `infinite`, the search goes on until `stop`.
 pub(super) fn read_go(words: &[&str], mover: Colour) -> Result<Limits> {
     let (mut limits, mut remaining, mut increment) = (Limits::default(), None, Duration::ZERO);
@@ -52,23 +47,7 @@ pub(super) fn read_go(words: &[&str], mover: Colour) -> Result<Limits> {
             _ => bail!("go: unknown limit {key:?}"),
         }
     }
-    if let Some(clock) = remaining.map(|remaining| Limits::clock(remaining, increment)) {
-        (limits.time, limits.enough_time) =
-            (limits.time.into_iter().chain(clock.time).min(), clock.enough_time);
-    }
-    Ok(limits)
-}
-
-pub(super) fn write_go(limits: &Limits) -> String {
-    let given = [
-        ("movetime", limits.time.map(|time| time.as_millis() as u64)),
-        ("nodes", limits.nodes),
-        ("depth", limits.depth.map(u64::from)),
-    ];
-    given
-        .into_iter()
-        .filter_map(|(key, number)| Some(format!(" {key} {}", number?)))
-        .fold("go".to_owned(), |go, limit| go + &limit)
+    Ok(remaining.map_or(limits.clone(), |remaining| limits.on_clock(remaining, increment)))
 }
 
 /// An `info` line for each of the analysis's lines.
@@ -110,7 +89,9 @@ mod tests {
             let words: Vec<&str> =
                 vocabulary.choose_iter(&mut rng).unwrap().take(length).copied().collect();
             if let Ok(game) = read_position(&[&["fen"], &words[..]].concat(), Rules::default()) {
-                let written = write_position(&game);
+                let moves: String =
+                    game.moves().iter().map(|played| format!(" {played}")).collect();
+                let written = format!("position fen {} moves{moves}", game.start());
                 let words: Vec<&str> = written.split(' ').skip(1).collect();
                 assert_eq!(read_position(&words, Rules::default()).unwrap(), game);
                 read[0] += 1;

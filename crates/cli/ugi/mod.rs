@@ -1,9 +1,9 @@
-//! The Universal Game Interface, as an engine and as a runner of other engines.
+//! `lasca ugi`: an engine that speaks the Universal Game Interface.
 
-mod client;
 mod commands;
 mod server;
 
+use std::ffi::OsString;
 use std::io;
 
 use anyhow::Result;
@@ -11,7 +11,6 @@ use anyhow::Result;
 use crate::options::RulesArgs;
 use crate::player::{self, Contender};
 use crate::text_file;
-pub(crate) use client::{OutsideCommand, OutsideEngine};
 
 /// Be an engine on standard input and output, speaking UGI
 #[derive(Debug, clap::Args)]
@@ -19,7 +18,7 @@ pub(crate) use client::{OutsideCommand, OutsideEngine};
 pub(crate) struct Args {
     /// Who plays
     #[arg(long, default_value = "builtin")]
-    player: String,
+    player: OsString,
     #[command(flatten)]
     rules: RulesArgs,
 }

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
 use lasca_search::{Engine, Limits, Seed, Stop, TreeSettings};
+use lasca_study::SearchKind;
 
 use super::commands::{read_go, read_position, write_info};
 use crate::options::MAX_THREADS;
 use crate::output::{printable, say};
-use crate::player::{Contender, MAX_HASH_MEBIBYTES, SearchKind};
+use crate::player::{Contender, MAX_HASH_MEBIBYTES};
 
 /// Reporting every iteration of a shorter search would cost it a noticeable share of its time.
 const QUIET_TIME: Duration = Duration::from_millis(50);
@@ -144,8 +145,10 @@ impl Server {
         if sized.options.search == SearchKind::AlphaBeta {
             sized.options.hash_mebibytes.get_or_insert(DEFAULT_HASH_MEBIBYTES);
         }
-        self.engine =
-            sized.engine(self.rules, &Limits::default()).filter(|_| sized.options.level.is_none());
+        // The old table goes first, so that two are never in memory at once.
+        self.engine = None;
+        let searcher = sized.searcher().filter(|_| sized.options.level.is_none());
+        self.engine = searcher.map(|searcher| searcher.engine(self.rules, &Limits::default()));
     }
 
     fn game(&self) -> Result<&Game> {

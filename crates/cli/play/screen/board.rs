@@ -1,6 +1,7 @@
 //! Drawing the board. Everything that colour says is also said by a letter, a border or a mark.
 
-use lasca_rules::{Colour, Column, Counter, Square};
+use lasca_rules::{Colour, Column, Counter, Naming, Square};
+use lasca_study::view::MoveView;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
@@ -8,7 +9,6 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Widget};
 
 use super::state::Screen;
-use crate::notation::Naming;
 
 // Both the ink and the ground are set, so that the terminal's own theme does not matter.
 const UNPLAYED: Style = Style::new().fg(Color::Indexed(16)).bg(Color::Indexed(180));
@@ -29,25 +29,18 @@ enum Mark {
 }
 
 impl Mark {
-    fn at(screen: &Screen<'_>, targets: &[Square], square: Square) -> Option<Self> {
-        let is_choosing = screen.replay.is_none() && targets.contains(&square);
+    fn at(screen: &Screen<'_>, square: Square) -> Option<Self> {
+        let view = &screen.view;
+        let is_choosing = screen.replay.is_none() && view.targets.contains(&square);
+        let passes = |shown: &Option<MoveView>| {
+            shown.as_ref().is_some_and(|it| it.squares.contains(&square))
+        };
         let marks = [
-            (Self::Landing, is_choosing && !screen.route.is_empty()),
-            (Self::Chosen, screen.route.last() == Some(&square)),
-            (
-                Self::Hint,
-                screen.hint.is_some_and(|hint| hint.squares().any(|passed| passed == square)),
-            ),
-            (Self::MustCapture, is_choosing && screen.session.game().position().must_capture()),
-            (
-                Self::LastMove,
-                screen
-                    .session
-                    .game()
-                    .moves()
-                    .last()
-                    .is_some_and(|last| last.squares().any(|passed| passed == square)),
-            ),
+            (Self::Landing, is_choosing && !view.route.is_empty()),
+            (Self::Chosen, view.route.last() == Some(&square)),
+            (Self::Hint, passes(&view.hint) || passes(&view.better)),
+            (Self::MustCapture, is_choosing && view.must_capture),
+            (Self::LastMove, passes(&view.last_move)),
         ];
         marks.into_iter().find_map(|(mark, applies)| applies.then_some(mark))
     }
@@ -64,20 +57,17 @@ impl Mark {
 }
 
 pub(super) fn draw(screen: &Screen<'_>, buffer: &mut Buffer) {
-    let (geometry, position, targets) =
-        (&screen.geometry, screen.shown_position(), screen.targets());
+    let (geometry, position) = (&screen.geometry, screen.shown_position());
     for line in 0..7 {
         buffer[geometry.file_label(line)].set_char(char::from(b'a' + line));
         buffer[geometry.rank_label(line)].set_char(char::from(b'1' + line));
         (0..7).for_each(|rank| buffer.set_style(geometry.cell(line, rank), screen.paint(UNPLAYED)));
     }
     for square in Square::all() {
-        let (cell, mark) = (
-            geometry.cell(square.file(), square.rank()),
-            Mark::at(screen, &targets, square).map(Mark::look),
-        );
+        let (cell, mark) =
+            (geometry.cell(square.file(), square.rank()), Mark::at(screen, square).map(Mark::look));
         buffer.set_style(cell, screen.paint(mark.map_or(PLAYED, |(_, ground)| PLAYED.bg(ground))));
-        let number = if screen.session.naming == Naming::Lasker {
+        let number = if screen.view.naming == Naming::Lasker {
             square.number().to_string()
         } else {
             String::new()

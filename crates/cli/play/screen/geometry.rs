@@ -1,7 +1,7 @@
 use lasca_rules::{Colour, Square};
 use ratatui::layout::{Position as Point, Rect, Size};
 
-use crate::notation::files_seen_by;
+use crate::diagram::files_seen_by;
 
 /// The smallest terminal that the screen fits.
 pub(super) const LEAST: Size = Size::new(80, 24);

@@ -1,6 +1,7 @@
 //! Keys and the mouse.
 
 use lasca_rules::{Colour, Square};
+use lasca_study::Command;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -43,11 +44,14 @@ impl Screen<'_> {
                 let line = std::mem::take(&mut self.prompt);
                 self.enter(&line);
             }
-            KeyCode::Backspace if self.prompt.is_empty() => drop(self.route.pop()),
+            KeyCode::Backspace if self.prompt.is_empty() => self.obey(Command::Unchoose),
             KeyCode::Backspace => drop(self.prompt.pop()),
-            KeyCode::Esc => (self.prompt, self.route, self.message) = Default::default(),
-            KeyCode::Tab => self.cycle(self.targets()),
-            KeyCode::BackTab => self.cycle(self.targets().into_iter().rev().collect()),
+            KeyCode::Esc => {
+                self.prompt.clear();
+                self.obey(Command::LetGo);
+            }
+            KeyCode::Tab => self.cycle(self.view.targets.clone()),
+            KeyCode::BackTab => self.cycle(self.view.targets.iter().copied().rev().collect()),
             KeyCode::Left => self.move_cursor(-2, 0),
             KeyCode::Right => self.move_cursor(2, 0),
             KeyCode::Up => self.move_cursor(0, 1),
@@ -72,10 +76,10 @@ impl Screen<'_> {
             _ if self.page.is_some() => {}
             (MouseEventKind::Down(MouseButton::Left), Some(square), _) => self.choose(square),
             (MouseEventKind::Down(MouseButton::Left), _, Some(word)) => self.enter(word),
-            (MouseEventKind::Down(MouseButton::Right), ..) => self.route.clear(),
+            (MouseEventKind::Down(MouseButton::Right), ..) => self.obey(Command::LetGo),
             // A column that was dragged is let go on its landing.
             (MouseEventKind::Up(MouseButton::Left), Some(square), _)
-                if !self.route.is_empty() && self.targets().contains(&square) =>
+                if !self.view.route.is_empty() && self.view.targets.contains(&square) =>
             {
                 self.choose(square);
             }
@@ -100,7 +104,7 @@ impl Screen<'_> {
     /// Moves so far right and up on the screen. Playing squares are staggered, so going up or down
     /// zigzags along the file that the cursor started on.
     fn move_cursor(&mut self, right: i8, up: i8) {
-        let sign = if self.session.viewer == Colour::White { 1 } else { -1 };
+        let sign = if self.view.viewer == Colour::White { 1 } else { -1 };
         let rank = self.cursor.rank().wrapping_add_signed(up * sign);
         if up == 0 {
             self.point_at(

@@ -15,17 +15,17 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use anyhow::Result;
+use lasca_host::Host;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
 
-use super::session::Session;
 use crate::signals;
 use state::Screen;
 
 /// The longest wait for input before looking at the engine and the clock again.
 const FRAME: Duration = Duration::from_millis(30);
 
-pub(super) fn run(session: &mut Session) -> Result<()> {
+pub(super) fn run(host: &mut Host) -> Result<()> {
     let interrupted = signals::catch_with_hang_up()?;
     let _restore = Restore;
     // Its destructor would panic if the terminal had gone; `Restore` does that work instead.
@@ -35,7 +35,7 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
     let (sender, events) = mpsc::channel();
     thread::spawn(move || while sender.send(event::read()).is_ok() {});
     let mut screen =
-        Screen::new(session, env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
+        Screen::new(host, env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
     while !screen.is_done && !interrupted.is_requested() {
         screen.tick(Instant::now());
         terminal.draw(|frame| view::draw(&mut screen, frame))?;

@@ -4,7 +4,9 @@
 use std::time::Instant;
 use std::{env, fs};
 
-use lasca_rules::{Colour, Game, Record, Rules, Square};
+use lasca_host::{Host, Storage};
+use lasca_rules::{Colour, GameTree, Rules, Square};
+use lasca_study::{Engines, Searcher, Session, Setup};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -15,21 +17,22 @@ use ratatui::style::Color;
 
 use super::state::{HOP_TIME, Screen};
 use super::view;
-use crate::play::history::History;
-use crate::play::session::Session;
 use crate::player::Contender;
 
 const RING: &str = "c1W b2b d2B b4b d4b g7B";
 const TOWER: &str = "a1w c3WwWwwbBbbBb b6bww f6B g7b";
 
-fn session(position: &str, engine_side: Option<Colour>) -> Session {
-    let record = Record::new(Game::new(Rules::default(), position.parse().unwrap()));
-    Session::new(
-        History::new(record),
-        Contender::load("alphabeta,level=medium").unwrap(),
-        engine_side,
+fn host(position: &str, engine_side: Option<Colour>) -> Host {
+    let (tree, mut setup) =
+        (GameTree::new(Rules::default(), position.parse().unwrap()), Setup::default());
+    setup.engine_side = engine_side;
+    let opponent = Contender::load("alphabeta,level=medium").unwrap().opponent();
+    let storage = Storage { file: None, owns_file: false, folder: Default::default() };
+    Host::new(
+        Session::new(tree, setup),
+        Engines::new(Rules::default(), opponent, Searcher::default()),
+        storage,
     )
-    .unwrap()
 }
 
 fn draw(screen: &mut Screen<'_>, width: u16, height: u16) -> Buffer {
@@ -74,13 +77,13 @@ fn click(screen: &mut Screen<'_>, name: &str) {
 }
 
 fn moves(screen: &Screen<'_>) -> String {
-    format!("{:?}", screen.session.game().moves())
+    format!("[{}]", Vec::from_iter(screen.view.line.iter().map(|ply| ply.text.as_str())).join(", "))
 }
 
 #[test]
 fn a_game_in_progress_marks_the_last_move_and_the_columns_that_must_capture() {
-    let mut session = session("startpos", None);
-    let mut screen = Screen::new(&mut session, false);
+    let mut host = host("startpos", None);
+    let mut screen = Screen::new(&mut host, false);
     for line in "c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4 g3-f4 f6-e5".split(' ') {
         type_line(&mut screen, line);
     }
@@ -90,8 +93,8 @@ fn a_game_in_progress_marks_the_last_move_and_the_columns_that_must_capture() {
 
 #[test]
 fn an_eleven_high_column_can_be_read_whole_at_any_size() {
-    let mut session = session(TOWER, None);
-    let mut screen = Screen::new(&mut session, true);
+    let mut host = host(TOWER, None);
+    let mut screen = Screen::new(&mut host, true);
     assert_snapshot("tower", &draw(&mut screen, 80, 24));
     screen.enter("flip");
     screen.enter("numbers");
@@ -100,8 +103,8 @@ fn an_eleven_high_column_can_be_read_whole_at_any_size() {
 
 #[test]
 fn a_capture_is_clicked_landing_by_landing_and_played_when_complete() {
-    let mut session = session(RING, None);
-    let mut screen = Screen::new(&mut session, true);
+    let mut host = host(RING, None);
+    let mut screen = Screen::new(&mut host, true);
     ["c1", "e3", "g7", "c5"].into_iter().for_each(|square| click(&mut screen, square));
     assert_snapshot("capture", &draw(&mut screen, 80, 24));
     click(&mut screen, "a3");
@@ -113,8 +116,8 @@ fn a_capture_is_clicked_landing_by_landing_and_played_when_complete() {
 #[test]
 fn the_arrow_keys_follow_the_screen_from_either_side() {
     use KeyCode::{Enter, Right, Up};
-    let mut session = session("startpos", None);
-    let mut screen = Screen::new(&mut session, true);
+    let mut host = host("startpos", None);
+    let mut screen = Screen::new(&mut host, true);
     press(&mut screen, [Right, Enter, Up, Enter]);
     screen.enter("flip");
     screen.point_at(Square::from_name("g5").unwrap());
@@ -127,8 +130,8 @@ fn the_arrow_keys_follow_the_screen_from_either_side() {
 
 #[test]
 fn the_opponents_jumps_are_shown_one_at_a_time() {
-    let mut session = session("g7b f6w d4w g1w b", Some(Colour::Black));
-    let (mut screen, start) = (Screen::new(&mut session, true), Instant::now());
+    let mut host = host("g7b f6w d4w g1w b", Some(Colour::Black));
+    let (mut screen, start) = (Screen::new(&mut host, true), Instant::now());
     while screen.replay.is_none() {
         screen.tick(start);
     }
@@ -141,8 +144,8 @@ fn the_opponents_jumps_are_shown_one_at_a_time() {
 
 #[test]
 fn the_help_fits_the_smallest_window() {
-    let mut session = session("startpos", None);
-    let mut screen = Screen::new(&mut session, true);
+    let mut host = host("startpos", None);
+    let mut screen = Screen::new(&mut host, true);
     press(&mut screen, [KeyCode::Char('?')]);
     assert!(screen.page.as_ref().unwrap().0.lines().all(|line| line.len() <= 80));
     assert_snapshot("help", &draw(&mut screen, 80, 24));
@@ -151,9 +154,9 @@ fn the_help_fits_the_smallest_window() {
 #[test]
 fn colour_is_all_or_nothing_and_no_window_size_panics() {
     for has_colour in [false, true] {
-        let mut session = session(TOWER, None);
-        let mut screen = Screen::new(&mut session, has_colour);
-        screen.message = Some("a long message ".repeat(200));
+        let mut host = host(TOWER, None);
+        let mut screen = Screen::new(&mut host, has_colour);
+        screen.view.message = Some("a long message ".repeat(200));
         for (width, height) in
             [(0, 0), (1, 1), (79, 24), (80, 23), (80, 24), (81, 200), (400, 24), (300, 100)]
         {

@@ -10,6 +10,7 @@ use super::geometry::{Geometry, LEAST};
 use super::state::Screen;
 use super::{board, panel};
 use crate::output::printable;
+use crate::play::terminal;
 
 pub(super) fn draw(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let area = frame.area();
@@ -21,7 +22,7 @@ pub(super) fn draw(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
         );
         return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
     }
-    screen.geometry = Geometry::new(area, screen.session.viewer);
+    screen.geometry = Geometry::new(area, screen.view.viewer);
     if screen.page.is_some() {
         return draw_page(screen, frame);
     }
@@ -47,8 +48,10 @@ fn draw_page(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
 /// The status and the prompt. A message takes the status's place, and more lines if it needs them.
 fn draw_footer(screen: &Screen<'_>, frame: &mut Frame<'_>) {
     let footer = screen.geometry.footer;
-    let status = if screen.replay.is_some() { String::new() } else { screen.session.status() };
-    let text = screen.message.as_deref().map_or(status, printable);
+    let status =
+        if screen.replay.is_some() { String::new() } else { terminal::status(&screen.view) };
+    let message = screen.view.message.as_ref().filter(|_| screen.view.review_progress.is_none());
+    let text = printable(message.unwrap_or(&status));
     let width = usize::from(footer.width);
     // Wrapping at spaces can waste the end of each line.
     let height = if text.chars().count() <= width {

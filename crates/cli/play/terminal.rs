@@ -1,0 +1,90 @@
+//! What the full screen and the lines of text have in common: saving, and the words of the view.
+
+use std::path::Path;
+
+use anyhow::Result;
+use lasca_host::{Event, Host, RecordFile};
+use lasca_study::News;
+use lasca_study::view::{Ply, View};
+
+use crate::output::shell_word;
+use crate::review_text;
+
+/// Deals with what is wanted of the files, and returns the next news.
+pub(super) fn poll(host: &mut Host) -> Option<News> {
+    loop {
+        let message = match host.poll()? {
+            Event::News(news) => return Some(news),
+            Event::SaveWanted(name) => match host.save(name.as_deref().map(Path::new)) {
+                Ok(file) => saved(file),
+                Err(cause) => format!("Not saved: {cause:#}"),
+            },
+            Event::NewGameWanted => match keep(host) {
+                Ok(kept) => {
+                    host.rematch();
+                    let kept = kept.map(|saved| saved + "  ").unwrap_or_default();
+                    format!("{kept}New game. {}", players(&host.session().view()))
+                }
+                Err(cause) => format!("This game stays, because it could not be saved: {cause:#}"),
+            },
+        };
+        host.say(message);
+    }
+}
+
+/// Saves the game if it has changed, and says where.
+pub(super) fn keep(host: &mut Host) -> Result<Option<String>> {
+    Ok(host.keep()?.map(saved))
+}
+
+fn saved(file: &RecordFile) -> String {
+    let game = if file.number() > 1 { format!(" --game {}", file.number()) } else { String::new() };
+    format!("Saved. Open it again with: lasca play {}{game}", shell_word(file.path()))
+}
+
+pub(super) fn players(view: &View) -> String {
+    let [white, black] = &view.players;
+    match view.engine_side {
+        None if white == "player 1" => "You move both sides; go gives the engine one.".to_owned(),
+        _ => format!("White: {white}. Black: {black}."),
+    }
+}
+
+/// The status, with what can be typed next.
+pub(super) fn status(view: &View) -> String {
+    match (view.review_progress, view.suggested_level) {
+        (Some((done, plies)), _) => {
+            format!("Reviewing: {done} of {plies} plies. Type stop to cut it short.")
+        }
+        (_, Some(level)) if view.level == Some(level) => {
+            format!("{} Type review or new.", view.status)
+        }
+        (_, Some(level)) => {
+            format!("{} Type review or new; next, try level {}.", view.status, level.number())
+        }
+        _ if view.is_over => format!("{} Type review or new.", view.status),
+        _ => view.status.clone(),
+    }
+}
+
+/// The comments and the verdict on the last move, and the moves that the record has in its place.
+pub(super) fn notes(view: &View) -> Vec<String> {
+    let comments = [&view.introduction, &view.comment].into_iter().filter(|text| !text.is_empty());
+    let mut notes: Vec<String> =
+        comments.map(|text| format!("{{{text}}}")).chain(view.verdict.clone()).collect();
+    if let [first, ..] = &view.alternatives[..] {
+        let numbered = |(number, ply): (u32, &Ply)| format!("({number}) {}{}", ply.text, ply.marks);
+        let moves: Vec<String> = (1..).zip(&view.alternatives).map(numbered).collect();
+        notes.push(format!("Variations at {} {}", first.label, moves.join(" ")));
+    }
+    notes
+}
+
+/// The summary of the review that has just ended, unless that was of a variation.
+pub(super) fn review_summary(host: &Host) -> Option<String> {
+    let review =
+        host.session().record_view().review.filter(|_| !host.session().view().is_in_variation)?;
+    let next = "Type mistake to see each on the board, or retry for a second try at it.";
+    let text = review_text::write(&review);
+    Some(if review.mistakes.is_empty() { text } else { format!("{text}\n\n{next}") })
+}

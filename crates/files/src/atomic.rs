@@ -1,0 +1,119 @@
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+/// The start of the name of a file that is still being written.
+pub const SCRATCH_PREFIX: &str = ".lasca-partial-";
+
+/// Windows refuses to replace a file that another program has open without `FILE_SHARE_DELETE`
+/// (see `dwShareMode` in Microsoft's page on `CreateFileW`). Readers soon close it, so wait for them.
+const RENAME_TRIES: u32 = if cfg!(windows) { 40 } else { 1 };
+const BETWEEN_TRIES: Duration = Duration::from_millis(50);
+
+/// Writes a file so that a reader, or a crash, sees either the old contents or the new.
+pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut scratch = scratch_beside(path)?;
+    scratch.as_file_mut().write_all(contents)?;
+    if let Ok(old) = fs::metadata(path) {
+        // Some file systems have no permissions to keep.
+        let _ = scratch.as_file().set_permissions(old.permissions());
+    }
+    sync(scratch.as_file())?;
+    // Rename last: a reader must never see half a file.
+    for _ in 1..RENAME_TRIES {
+        match scratch.persist(path) {
+            Ok(_) => return Ok(()),
+            Err(refused) => scratch = refused.file,
+        }
+        thread::sleep(BETWEEN_TRIES);
+    }
+    Ok(scratch.persist(path).map(drop)?)
+}
+
+/// Waits until a file's data is on the disk, where the file system can promise that.
+///
+/// On macOS `sync_data` is `fcntl(F_FULLFSYNC)`, which Apple's fcntl(2) lists only for its local
+/// file systems. A network share answers `ENOTSUP`, `ENOTTY` or `EINVAL`, though the data is written.
+pub fn sync(file: &File) -> io::Result<()> {
+    const MACOS_ENOTSUP_AND_ENOTTY: [Option<i32>; 2] = [Some(45), Some(25)];
+    let is_unsupported = |cause: &io::Error| {
+        matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || (cfg!(target_os = "macos")
+                && MACOS_ENOTSUP_AND_ENOTTY.contains(&cause.raw_os_error()))
+    };
+    file.sync_data().or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+}
+
+/// A file that takes its name only when it is whole, and never replaces another.
+#[derive(Debug)]
+pub struct NewFile {
+    path: PathBuf,
+    scratch: BufWriter<NamedTempFile>,
+}
+
+impl NewFile {
+    /// Checks that the name is free and the folder can be written, so that a wrong path is found
+    /// before any work is done.
+    pub fn begin(path: &Path) -> io::Result<Self> {
+        if path.symlink_metadata().is_ok() {
+            return Err(io::Error::new(
+                ErrorKind::AlreadyExists,
+                "already exists; choose another name",
+            ));
+        }
+        Ok(Self { path: path.to_owned(), scratch: BufWriter::new(scratch_beside(path)?) })
+    }
+
+    /// Makes a file with these contents. Of several processes that try at once, one succeeds.
+    pub fn create(path: &Path, contents: &[u8]) -> io::Result<File> {
+        let mut file = Self::begin(path)?;
+        file.write_all(contents)?;
+        file.finish()
+    }
+
+    /// Gives the file its name, and returns it open at its end.
+    pub fn finish(self) -> io::Result<File> {
+        let scratch = self.scratch.into_inner().map_err(io::IntoInnerError::into_error)?;
+        sync(scratch.as_file())?;
+        Ok(scratch.persist_noclobber(&self.path)?)
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.scratch.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.scratch.flush()
+    }
+}
+
+fn scratch_beside(path: &Path) -> io::Result<NamedTempFile> {
+    // `File::create_new` gives the usual permissions; a temporary file's own would be private.
+    tempfile::Builder::new()
+        .prefix(SCRATCH_PREFIX)
+        .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_file_leaves_nothing_unless_it_is_finished_and_never_replaces_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.txt");
+        NewFile::begin(&path).unwrap().write_all(b"half").unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+
+        let slower = NewFile::begin(&path).unwrap();
+        NewFile::create(&path, b"first").unwrap();
+        assert_eq!(slower.finish().unwrap_err().kind(), ErrorKind::AlreadyExists);
+        assert_eq!(fs::read(&path).unwrap(), b"first");
+    }
+}

@@ -1,0 +1,144 @@
+//! Runs a [`Session`]: its searches on threads, its clocks by the system's, and its record in a
+//! file. The terminal and the browser app are both screens on a [`Host`].
+
+mod jobs;
+mod record_file;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use lasca_study::{Action, Command, Effect, Engines, News, Session};
+
+use jobs::Jobs;
+pub use record_file::RecordFile;
+
+/// Where a host saves its game.
+#[derive(Debug)]
+pub struct Storage {
+    /// The file that the game came from, if any.
+    pub file: Option<RecordFile>,
+    /// Whether changes go back to that file unasked.
+    pub owns_file: bool,
+    /// The folder for a game that has no file of its own yet.
+    pub folder: PathBuf,
+}
+
+/// Something for a screen to announce.
+#[derive(Debug)]
+pub enum Event {
+    /// The session's own news.
+    News(News),
+    /// The person asked to save the game, under this name or its usual one.
+    SaveWanted(Option<String>),
+    /// The person asked for another game.
+    NewGameWanted,
+}
+
+/// A session with its threads, its clock and its file.
+pub struct Host {
+    session: Session,
+    jobs: Jobs,
+    storage: Storage,
+    saved_revision: u64,
+    last_tick: Instant,
+    events: VecDeque<Event>,
+}
+
+impl Host {
+    /// Starts a session's clock, and any search that it begins with.
+    pub fn new(session: Session, engines: Engines, storage: Storage) -> Self {
+        let (jobs, saved_revision) = (Jobs::new(engines), session.revision());
+        let mut host = Self {
+            session,
+            jobs,
+            storage,
+            saved_revision,
+            last_tick: Instant::now(),
+            events: VecDeque::new(),
+        };
+        host.apply(Action::Tick(Duration::ZERO));
+        host
+    }
+
+    /// The game.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Does what a person asks.
+    pub fn obey(&mut self, command: Command) {
+        self.tick();
+        self.apply(Action::Command(command));
+    }
+
+    /// Shows a message in the session's view.
+    pub fn say(&mut self, text: String) {
+        self.apply(Action::Notice(text));
+    }
+
+    /// Moves the clocks on, takes in the answers that are ready, and returns the oldest event.
+    /// A search that has panicked does so again here.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.tick();
+        while self.events.is_empty()
+            && let Some((id, answer)) = self.jobs.next_answer()
+        {
+            self.apply(Action::Answer(id, answer));
+        }
+        self.events.pop_front()
+    }
+
+    /// Saves the game as a new file, or back to the one that it has. Returns where it is.
+    pub fn save(&mut self, path: Option<&Path>) -> Result<&RecordFile> {
+        let (tree, storage) = (self.session.tree(), &mut self.storage);
+        match (&mut storage.file, path) {
+            (Some(file), _) if path.is_none_or(|path| file.is_at(path)) => file.update(tree)?,
+            (file, Some(path)) => *file = Some(RecordFile::create(path, tree)?),
+            (file, None) => *file = Some(RecordFile::create_in(&storage.folder, tree)?),
+        }
+        (self.saved_revision, storage.owns_file) = (self.session.revision(), true);
+        Ok(storage.file.as_ref().expect("it was just saved"))
+    }
+
+    /// Saves any changes, and returns where to. They go to a new file unless the game's own file is
+    /// the host's to change and takes them.
+    pub fn keep(&mut self) -> Result<Option<&RecordFile>> {
+        if self.session.revision() == self.saved_revision {
+            return Ok(None);
+        }
+        if !self.storage.owns_file || self.save(None).is_err() {
+            let file = RecordFile::create_in(&self.storage.folder, self.session.tree())?;
+            (self.storage.file, self.storage.owns_file) = (Some(file), true);
+            self.saved_revision = self.session.revision();
+        }
+        Ok(self.storage.file.as_ref())
+    }
+
+    /// Goes on to a rematch. [`Self::keep`] the game first.
+    pub fn rematch(&mut self) {
+        self.jobs.stop_all();
+        (self.session, self.storage.file) = (self.session.rematch(), None);
+        self.saved_revision = self.session.revision();
+        self.apply(Action::Tick(Duration::ZERO));
+    }
+
+    /// Moves the clocks on.
+    pub fn tick(&mut self) {
+        let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
+        self.apply(Action::Tick(elapsed));
+    }
+
+    fn apply(&mut self, action: Action) {
+        for effect in self.session.apply(action) {
+            match effect {
+                Effect::Start(id, task) => self.jobs.start(id, task),
+                Effect::Stop(id) => self.jobs.stop(id),
+                Effect::Save(name) => self.events.push_back(Event::SaveWanted(name)),
+                Effect::New => self.events.push_back(Event::NewGameWanted),
+                Effect::Tell(news) => self.events.push_back(Event::News(news)),
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The searching that a session asks for. It blocks, so a host runs it off the screen's thread.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use lasca_arena::{Forfeit, Player};
+use lasca_rules::{Game, Move, Position, Rules};
+use lasca_search::{Analysis, Limits, Seed, Solution, Stop, solve};
+
+use crate::{Analyser, Level, Review, Searcher};
+
+/// The size of the table that analysis keeps through a game.
+const ANALYSIS_BYTES: usize = 32 << 20;
+/// For an opponent that has no level, no limit of its own and no clock.
+const USUAL_MOVETIME: Duration = Duration::from_secs(1);
+
+/// A piece of work for the engines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// The opponent's move.
+    Reply {
+        /// The game so far.
+        game: Game,
+        /// The opponent's level, if it has levels.
+        level: Option<Level>,
+        /// The time that each side has left, and the increment, if there is a clock.
+        clock: Option<([Duration; 2], Duration)>,
+    },
+    /// So many of the best lines in a position, within so many nodes.
+    Analyse(Position, usize, u64),
+    /// A review of a game, at so many nodes a position.
+    Review(Game, u64),
+    /// A proof of a position's result, within so many nodes.
+    Solve(Position, u64),
+}
+
+/// What comes of a [`Task`].
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// The opponent's move, or why it has none.
+    Reply(Result<Move, Forfeit>),
+    /// The best lines so far. More will come.
+    Deepening(Analysis),
+    /// The best lines.
+    Analysis(Analysis),
+    /// The plies reviewed so far. More will come.
+    Reviewing(usize),
+    /// The review, which may have been cut short.
+    Review(Review),
+    /// The proof, if one was found.
+    Solution(Option<Solution>),
+}
+
+/// Makes the opponent at a level, if it has levels. Limits of its own come before those given.
+pub type MakePlayer = Arc<dyn Fn(Rules, Option<Level>, &Limits) -> Box<dyn Player> + Send + Sync>;
+
+/// The opponent of one game, and the engine that gives its hints, lines and reviews.
+pub struct Engines {
+    rules: Rules,
+    opponent: MakePlayer,
+    adviser: Searcher,
+    /// Made on first use.
+    analyser: Mutex<Option<Analyser>>,
+}
+
+impl Engines {
+    /// Engines for a game under `rules`.
+    pub fn new(rules: Rules, opponent: MakePlayer, adviser: Searcher) -> Self {
+        Self { rules, opponent, adviser, analyser: Mutex::default() }
+    }
+
+    /// Does a task, and gives each answer to `send`. Any chance in it comes from `seed`.
+    pub fn run(&self, task: &Task, seed: Seed, stop: &Stop, send: &mut dyn FnMut(Answer)) {
+        let until_stopped = |mut limits: Limits| {
+            limits.stop = stop.clone();
+            limits
+        };
+        match *task {
+            Task::Reply { ref game, level, clock } => {
+                let mut player = (self.opponent)(
+                    self.rules,
+                    level,
+                    &until_stopped(Limits::time(USUAL_MOVETIME)),
+                );
+                let mut choose = || match (&game.legal_moves()[..], clock) {
+                    (&[forced], _) => Ok(forced),
+                    (_, None) => player.new_game(seed).and_then(|()| player.choose(game)),
+                    (_, Some((remaining, increment))) => {
+                        player.new_game(seed)?;
+                        player.choose_on_clock(game, remaining, increment)
+                    }
+                };
+                send(Answer::Reply(choose()));
+            }
+            Task::Analyse(ref position, lines, nodes) => {
+                let mut limits = until_stopped(Limits::nodes(nodes));
+                limits.lines = lines;
+                let mut analyser = self.analyser.lock().unwrap_or_else(PoisonError::into_inner);
+                let analyser = analyser.get_or_insert_with(|| {
+                    let sized =
+                        Searcher { hash_bytes: Some(ANALYSIS_BYTES), ..self.adviser.clone() };
+                    Analyser::new(&sized, self.rules, &limits)
+                });
+                let report = &mut |so_far: &Analysis| send(Answer::Deepening(so_far.clone()));
+                let analysis = analyser.analyse(position, &limits, report);
+                send(Answer::Analysis(analysis));
+            }
+            Task::Review(ref game, nodes) => {
+                let limits = until_stopped(Limits::nodes(nodes));
+                let review =
+                    Review::new(game, &self.adviser, &limits, |done| send(Answer::Reviewing(done)));
+                send(Answer::Review(review));
+            }
+            Task::Solve(ref position, nodes) => {
+                send(Answer::Solution(solve(
+                    self.rules,
+                    position,
+                    &until_stopped(Limits::nodes(nodes)),
+                )));
+            }
+        }
+    }
+}

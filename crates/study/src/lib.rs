@@ -1,0 +1,34 @@
+//! Playing and studying Lasca, with no screen: levels, analysis, reviews and a game in progress.
+//!
+//! A [`Session`] is a state machine. [`Session::apply`] takes an [`Action`] and returns the
+//! [`Effect`]s that its host must carry out, and [`Session::view`] is all that a screen draws.
+//! Nothing here touches a file, a thread or the system clock.
+//!
+//! ```
+//! use lasca_rules::{GameTree, Position, Rules};
+//! use lasca_study::{Action, Command, Session, Setup};
+//!
+//! let mut session = Session::new(GameTree::new(Rules::default(), Position::start()), Setup::default());
+//! session.apply(Action::Command(Command::Type("c3-d4".to_owned())));
+//! assert_eq!(session.view().status, "Black must capture.");
+//! ```
+
+mod analyser;
+mod clock;
+mod engines;
+mod level;
+mod review;
+mod searcher;
+mod session;
+mod tutorial;
+pub mod wording;
+
+pub use analyser::Analyser;
+pub use clock::{TimeControl, UnreadableClock};
+pub use engines::{Answer, Engines, MakePlayer, Task};
+pub use level::{Level, UnknownLevel};
+pub use review::{Mistake, REVIEW_NODES, Review};
+pub use searcher::{SearchKind, Searcher};
+pub use session::view;
+pub use session::{Action, Command, Effect, News, Opponent, RequestId, Session, Setup};
+pub use tutorial::{LESSONS, Lesson};

@@ -1,0 +1,95 @@
+//! A review as part of a record: a mark, a comment and a variation at each mistake, and a tag with
+//! White's chances. Screens read it back from there, so a saved review is shown like a fresh one.
+
+use lasca_rules::{GameTree, Glyph, Move, Naming, NodeId};
+
+use super::{MARKS, Review};
+
+/// White's chances in percent before each ply of the main line, with `-` for one not reviewed.
+pub(crate) const CHANCES_TAG: &str = "Review";
+/// The most plies of a better line that become a variation.
+const VARIATION_PLIES: usize = 8;
+
+impl Review {
+    /// Writes itself into the line that ends at `end`, in place of any earlier review's verdicts.
+    /// A person's own marks and comments stay.
+    pub fn annotate(&self, tree: &mut GameTree, end: NodeId, naming: Naming) {
+        let mut line: Vec<NodeId> = tree.ancestors(end).collect();
+        line.reverse();
+        for (&id, before) in line[1..].iter().zip(&self.evaluations) {
+            if before.is_some() {
+                erase_verdict(tree, id);
+            }
+        }
+        for mistake in &self.mistakes {
+            let annotation = tree.annotation_mut(line[mistake.ply]);
+            annotation.add_comment(&format!("{} {}", mistake.mark, mistake.verdict(naming)));
+            if annotation.glyphs.iter().all(|glyph| glyph.text().is_none()) {
+                annotation.glyphs.splice(..0, Glyph::from_text(mistake.mark));
+            }
+            let (before, moves) = (line[mistake.ply - 1], &mistake.better.moves);
+            if tree.child(before, moves[0]).is_none() {
+                moves.iter().take(VARIATION_PLIES).fold(before, |id, &played| tree.add(id, played));
+            }
+        }
+        if tree.variation_start(end).is_none() {
+            let percent = |chances: &Option<f32>| {
+                chances.map_or("-".to_owned(), |it| format!("{:.0}", 100.0 * it))
+            };
+            let all: Vec<String> = self.evaluations.iter().map(percent).collect();
+            tree.set_tag(CHANCES_TAG, Some(&all.join(" ")));
+        }
+    }
+}
+
+/// The evaluations of a review of the main line, if the tree holds one.
+pub(crate) fn evaluations(tree: &GameTree) -> Option<Vec<Option<f32>>> {
+    let read = |word: &str| match word {
+        "-" => Some(None),
+        _ => word
+            .parse()
+            .ok()
+            .filter(|&percent: &u8| percent <= 100)
+            .map(|it| Some(f32::from(it) / 100.0)),
+    };
+    let all: Option<Vec<_>> = tree.tag(CHANCES_TAG)?.split_whitespace().map(read).collect();
+    all.filter(|all| !all.is_empty())
+}
+
+/// A review's comment on a move.
+pub(crate) struct Verdict<'a> {
+    /// What a person wrote before it.
+    pub own_comment: &'a str,
+    pub mark: &'static str,
+    pub text: &'a str,
+    pub better: Move,
+}
+
+pub(crate) fn verdict(tree: &GameTree, id: NodeId) -> Option<Verdict<'_>> {
+    let (comment, (before, _)) = (tree.annotation(id).comment(), tree.last_move(id)?);
+    let (start, better) = comment.rsplit_once("; better ")?;
+    let found = MARKS
+        .iter()
+        .find_map(|&(_, mark, kind)| Some((start.rfind(&format!("{mark} {kind}, "))?, mark)));
+    let ((at, mark), mut moves) = (found?, better.split(' '));
+    let better = tree.rules().read_move(before, moves.next()?).ok()?;
+    // With words after it, the comment is a person's own.
+    let mut after = before.after(better);
+    moves
+        .try_for_each(|text| tree.rules().read_move(&after, text).map(|played| after.play(played)))
+        .ok()?;
+    Some(Verdict {
+        own_comment: comment[..at].trim_end(),
+        mark,
+        text: &comment[at + mark.len() + 1..],
+        better,
+    })
+}
+
+fn erase_verdict(tree: &mut GameTree, id: NodeId) {
+    if let Some(Verdict { own_comment, mark, .. }) = verdict(tree, id) {
+        let (own_comment, annotation) = (own_comment.to_owned(), tree.annotation_mut(id));
+        annotation.set_comment(&own_comment);
+        annotation.glyphs.retain(|glyph| glyph.text() != Some(mark));
+    }
+}

@@ -1,0 +1,132 @@
+//! Going over a game: where each side's chances fell, and what was better.
+
+pub(crate) mod annotation;
+
+use lasca_rules::{Colour, Game, Move, Naming, Position};
+use lasca_search::{Limits, Line, Score, Value};
+
+use crate::wording::{fit, forced_win, percentage, sequence, whites_chances};
+use crate::{Analyser, Searcher};
+
+/// The nodes for each position of a review, unless another budget is given.
+pub const REVIEW_NODES: u64 = 100_000;
+
+/// The least fall in the mover's chances for each mark, worst first.
+const MARKS: [(f32, &str, &str); 3] =
+    [(0.3, "??", "blunder"), (0.16, "?", "mistake"), (0.08, "?!", "inaccuracy")];
+/// This keeps most verdicts on one line of an 80-column screen.
+const WIDTH_OF_A_BETTER_LINE: usize = 28;
+
+/// What a search made of each move of a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Review {
+    /// White's share of the point before each ply, and after the last. A review goes backwards, so
+    /// one that was cut short lacks the first ones.
+    pub evaluations: Vec<Option<f32>>,
+    /// In the order of the game.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A move that lowered its side's chances.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The plies played, this one included.
+    pub ply: usize,
+    /// The position before it.
+    pub position: Position,
+    /// The move.
+    pub played: Move,
+    /// The mover's prospects with it.
+    pub score: Score,
+    /// The best move, and the play expected after that.
+    pub better: Line,
+    /// `?!`, `?` or `??`.
+    pub mark: &'static str,
+    /// The word for that mark.
+    pub kind: &'static str,
+}
+
+impl Review {
+    /// Searches every position that had a choice, with an engine of its own, so that the same node
+    /// limit always gives the same review. `on_ply` is told how many plies are done.
+    pub fn new(
+        game: &Game,
+        searcher: &Searcher,
+        limits: &Limits,
+        mut on_ply: impl FnMut(usize),
+    ) -> Self {
+        let mut analyser = Analyser::new(searcher, game.rules(), limits);
+        let mut search = |position: &Position, lines: usize| {
+            let mut limits = limits.clone();
+            limits.lines = lines;
+            analyser.search(position, &limits)
+        };
+        let mut later = match game.outcome() {
+            Some(outcome) => outcome.score_for(Colour::White),
+            None => whites_chances(game.position(), search(game.position(), 1)[0].score),
+        };
+        let plies: Vec<(Position, Move)> = game.plies().collect();
+        let mut review = Self { evaluations: vec![None; plies.len() + 1], mistakes: Vec::new() };
+        review.evaluations[plies.len()] = Some(later).filter(|_| !limits.stop.is_requested());
+        // From the end backwards, so that each search starts out knowing what came of the position.
+        for (ply, &(position, played)) in plies.iter().enumerate().rev() {
+            let has_choice = position.legal_moves(game.rules().variant).len() > 1;
+            let best = has_choice.then(|| search(&position, 1).swap_remove(0));
+            let now = best.as_ref().map_or(later, |best| whites_chances(&position, best.score));
+            let fall = if position.mover() == Colour::White { now - later } else { later - now };
+            // Two searches can differ by chance, so a fall is confirmed by one that scores every move.
+            let is_suspect = best.is_some_and(|best| best.moves[0] != played) && fall >= MARKS[2].0;
+            let lines = if is_suspect { search(&position, usize::MAX) } else { Vec::new() };
+            if limits.stop.is_requested() {
+                break;
+            }
+            review.mistakes.extend(Mistake::find(ply + 1, position, played, &lines));
+            (review.evaluations[ply], later) = (Some(now), now);
+            on_ply(plies.len() - ply);
+        }
+        review.mistakes.reverse();
+        review
+    }
+
+    /// Says which plies were left out, if it was cut short.
+    pub fn shortfall(&self) -> Option<String> {
+        shortfall(&self.evaluations)
+    }
+}
+
+pub(crate) fn shortfall(evaluations: &[Option<f32>]) -> Option<String> {
+    let (plies, missing) =
+        (evaluations.len() - 1, evaluations.iter().filter(|it| it.is_none()).count());
+    let done = plies.saturating_sub(missing);
+    (missing > 0).then(|| {
+        format!("The review was cut short: it covers only the last {done} of {plies} plies.")
+    })
+}
+
+impl Mistake {
+    fn find(ply: usize, position: Position, played: Move, lines: &[Line]) -> Option<Self> {
+        let (better, score) =
+            (lines.first()?, lines.iter().find(|line| line.moves[0] == played)?.score);
+        let fall = Value::from(better.score).chances() - Value::from(score).chances();
+        let &(_, mark, kind) = MARKS.iter().find(|&&(least, ..)| fall >= least)?;
+        Some(Self { ply, position, played, score, better: better.clone(), mark, kind })
+    }
+
+    /// What the move cost and what was better, such as `mistake, 54% to 31%; better c3-d4 e5xc3`.
+    pub fn verdict(&self, naming: Naming) -> String {
+        let mover = self.position.mover();
+        let chances = |score: Score| percentage(Value::from(score).chances());
+        let (before, after) = (self.better.score, self.score);
+        let fall = match [before, after].map(|score| forced_win(mover, score)) {
+            [None, None] => format!("{} to {}", chances(before), chances(after)),
+            [None, Some(loss)] => format!("{} before, and now {loss}", chances(before)),
+            [Some(win), loss] => {
+                format!("{win} before, and now {}", loss.unwrap_or(chances(after)))
+            }
+        };
+        let line = sequence(naming, &self.position, &self.better.moves);
+        format!("{}, {fall}; better {}", self.kind, fit(&line, WIDTH_OF_A_BETTER_LINE))
+    }
+}

@@ -1,0 +1,63 @@
+use lasca_net::{Family, Inference, Network};
+use lasca_rules::Rules;
+use lasca_search::{
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, ShortSighted, Tactical, TreeEngine,
+    TreeSettings,
+};
+
+/// The search that a network plays with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SearchKind {
+    /// The stronger at equal time.
+    #[default]
+    AlphaBeta,
+    /// Monte Carlo tree search, as in self-play.
+    Mcts,
+}
+
+/// An evaluation and a search, from which engines are made. The default is the classical baseline.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Searcher {
+    /// Without one, the evaluation is the classical one and the search is alpha-beta.
+    pub network: Option<Network>,
+    /// The search.
+    pub kind: SearchKind,
+    /// Alpha-beta's threads, if more than one.
+    pub threads: Option<usize>,
+    /// The size of the table or the tree, if not the one that suits the limits.
+    pub hash_bytes: Option<usize>,
+}
+
+impl Searcher {
+    /// A new engine, sized for `limits`.
+    pub fn engine(&self, rules: Rules, limits: &Limits) -> Box<dyn Engine> {
+        let (mut settings, mut tree) =
+            (AlphaBetaSettings::for_limits(limits), TreeSettings::default());
+        settings.threads = self.threads.unwrap_or(1);
+        if let Some(bytes) = self.hash_bytes {
+            (settings.table_bytes, tree.tree_bytes) = (bytes, bytes);
+        }
+        let Some(network) = &self.network else {
+            return Box::new(AlphaBeta::new(rules, Classical, settings));
+        };
+        let inference = Inference::new(network.clone(), rules);
+        match (self.kind, network.shape().family()) {
+            (SearchKind::AlphaBeta, _) => Box::new(AlphaBeta::new(rules, inference, settings)),
+            (SearchKind::Mcts, Family::Sparse | Family::Patterns) => {
+                Box::new(TreeEngine::new(rules, Tactical::new(rules, inference), tree))
+            }
+            // A tower's evaluations cost far more than the tree's nodes do.
+            (SearchKind::Mcts, _) => Box::new(TreeEngine::new(rules, inference, tree)),
+        }
+    }
+
+    pub(crate) fn short_sighted(&self, rules: Rules) -> Box<dyn Engine> {
+        match &self.network {
+            Some(network) => {
+                Box::new(ShortSighted::new(rules, Inference::new(network.clone(), rules)))
+            }
+            None => Box::new(ShortSighted::new(rules, Classical)),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Beginning a session, and keeping in the record's tags what is needed to take it up again.
+
+use lasca_rules::{Colour, GameTree, Naming, NodeId};
+
+use super::{Advice, Clocks, Requests, Session};
+use crate::{Level, TimeControl};
+
+pub(super) const TERMINATION_TAG: &str = "Termination";
+const SIDE_TAG: &str = "EngineSide";
+const LEVEL_TAG: &str = "EngineLevel";
+const PLAYER_TAG: &str = "Engine";
+pub(super) const CLOCK_TAG: &str = "TimeControl";
+
+/// The engine that can take a side.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Opponent {
+    /// What records and screens call it.
+    pub name: String,
+    /// Its level, unless it plays within limits of its own.
+    pub level: Option<Level>,
+    /// Whether it can be given a level.
+    pub has_levels: bool,
+}
+
+/// How a session begins. The default is two people at the end of the game so far, with no clock.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The engine.
+    pub opponent: Opponent,
+    /// The side that it plays, if any.
+    pub engine_side: Option<Colour>,
+    /// The clock, if any.
+    pub clock: Option<TimeControl>,
+    /// Begins at the start, with the best lines shown.
+    pub is_study: bool,
+    /// The nodes of each analysis, if not the usual number.
+    pub analysis_nodes: Option<u64>,
+    /// How squares are named.
+    pub naming: Naming,
+}
+
+impl Setup {
+    /// The setup of a game that was saved in the middle of play, or else one for study.
+    /// The opponent's name comes from the record, so the caller must check it.
+    pub fn resuming(tree: &GameTree) -> Self {
+        let side = tree.tag(SIDE_TAG);
+        let level = tree.tag(LEVEL_TAG).and_then(|level| level.parse().ok());
+        let name = tree.tag(PLAYER_TAG).unwrap_or_default().to_owned();
+        let playing =
+            Self { opponent: Opponent { name, level, has_levels: true }, ..Self::default() };
+        if side.is_none() || tree.result.is_some() {
+            return Self { is_study: true, ..playing };
+        }
+        Self {
+            engine_side: Colour::ALL.into_iter().find(|colour| side == Some(&colour.to_string())),
+            clock: tree.tag(CLOCK_TAG).and_then(|clock| clock.parse().ok()),
+            ..playing
+        }
+    }
+}
+
+impl Session {
+    /// A session on a record, which may have no moves yet.
+    pub fn new(tree: GameTree, setup: Setup) -> Self {
+        let mut session = Self {
+            at: if setup.is_study { NodeId::ROOT } else { tree.end_of_line(NodeId::ROOT) },
+            clocks: setup.clock.map(|control| Clocks::new(control, &tree)),
+            advice: Advice::new(setup.is_study),
+            viewer: setup.engine_side.map_or(Colour::White, |side| !side),
+            requests: Requests::default(),
+            revision: 0,
+            conceded: None,
+            is_reply_due: false,
+            route: Vec::new(),
+            reviewing: None,
+            retrying: None,
+            message: None,
+            effects: Vec::new(),
+            tree,
+            setup,
+        };
+        if !session.setup.is_study && session.tree.result.is_none() {
+            session.write_setup();
+        }
+        session.revision = 0;
+        session
+    }
+
+    /// A new game from the same start, with the same opponent and clock.
+    pub fn rematch(&self) -> Self {
+        let tree = GameTree::new(self.tree.rules(), *self.tree.position(NodeId::ROOT));
+        let next = Self::new(tree, Setup { is_study: false, ..self.setup.clone() });
+        Self { requests: self.requests.successor(), viewer: self.viewer, ..next }
+    }
+
+    /// Names the players and notes the setup. Names that a record came with stay.
+    pub(super) fn write_setup(&mut self) {
+        let Setup { opponent, engine_side, clock, .. } = self.setup.clone();
+        let is_named =
+            Colour::ALL.iter().any(|colour| self.tree.tag(&colour.to_string()).is_some());
+        if is_named && !self.is_own_game() {
+            return;
+        }
+        for colour in Colour::ALL.into_iter().filter(|_| engine_side.is_some() || !is_named) {
+            let name = self.player_name(colour);
+            self.edit().set_tag(&colour.to_string(), Some(&name));
+        }
+        let level = opponent.level.map(|level| level.number().to_string());
+        let tree = self.edit();
+        tree.set_tag(
+            SIDE_TAG,
+            Some(&engine_side.map_or("none".to_owned(), |side| side.to_string())),
+        );
+        tree.set_tag(PLAYER_TAG, engine_side.map(|_| opponent.name.as_str()));
+        tree.set_tag(LEVEL_TAG, engine_side.and(level.as_deref()));
+        tree.set_tag(CLOCK_TAG, clock.map(|clock| clock.to_string()).as_deref());
+    }
+
+    /// Whether the game was begun in a session, and is not a record from elsewhere.
+    pub(super) fn is_own_game(&self) -> bool {
+        self.tree.tag(SIDE_TAG).is_some()
+    }
+
+    /// Who plays a side now.
+    pub(super) fn player_name(&self, colour: Colour) -> String {
+        let Opponent { name, level, .. } = &self.setup.opponent;
+        match (self.setup.engine_side, level) {
+            (Some(side), Some(level)) if side == colour => format!("{name} ({level})"),
+            (Some(side), None) if side == colour => name.clone(),
+            (Some(_), _) => "you".to_owned(),
+            (None, _) => {
+                let tagged = self.tree.tag(&colour.to_string()).map(str::to_owned);
+                tagged.unwrap_or_else(|| format!("player {}", colour.index() + 1))
+            }
+        }
+    }
+}

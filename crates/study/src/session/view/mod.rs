@@ -1,0 +1,128 @@
+//! A session as plain data. Every screen is a drawing of this.
+
+mod board;
+mod build;
+mod record;
+
+use lasca_rules::{Colour, Naming, NodeId, Rules, Square};
+use serde::Serialize;
+
+use crate::Level;
+pub use board::{Board, MoveView};
+pub use record::{Entry, MistakeView, Ply, RecordView, ReviewView};
+
+/// All that is about the position on the board. Making one takes time only in the length of a line.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct View {
+    /// The rules in force.
+    pub rules: Rules,
+    /// How squares are named.
+    pub naming: Naming,
+    /// The side at the bottom of the screen.
+    pub viewer: Colour,
+    /// Who plays White and Black.
+    pub players: [String; 2],
+    /// The side that the engine plays.
+    pub engine_side: Option<Colour>,
+    /// The engine's level.
+    pub level: Option<Level>,
+    /// Whether the game is being studied and not played.
+    pub is_study: bool,
+    /// The node on the board.
+    pub node: NodeId,
+    /// The position, as text.
+    pub position: String,
+    /// The side to move.
+    pub mover: Colour,
+    /// The columns, with any hops that have been chosen so far.
+    pub board: Board,
+    /// The chosen column's square, then the landings chosen so far.
+    pub route: Vec<Square>,
+    /// The squares that can be chosen next.
+    pub targets: Vec<Square>,
+    /// The moves that a person may play.
+    pub legal: Vec<String>,
+    /// Whether those are captures.
+    pub must_capture: bool,
+    /// The move that led here.
+    pub last_move: Option<MoveView>,
+    /// The comment on it, without a review's verdict.
+    pub comment: String,
+    /// A comment that comes before it.
+    pub introduction: String,
+    /// What a review said of it.
+    pub verdict: Option<String>,
+    /// The move that the review preferred.
+    pub better: Option<MoveView>,
+    /// The moves that `variation` switches between.
+    pub alternatives: Vec<Ply>,
+    /// Whether the board is off the main line.
+    pub is_in_variation: bool,
+    /// The nearby moves of the line through the board.
+    pub line: Vec<Ply>,
+    /// Whose turn it is and what they must know, or why the game is over.
+    pub status: String,
+    /// Whether the game is over here.
+    pub is_over: bool,
+    /// After a game, the level to play next.
+    pub suggested_level: Option<Level>,
+    /// The answer to the last command, or other news.
+    pub message: Option<String>,
+    /// The clocks, if the game has them.
+    pub clocks: Option<ClocksView>,
+    /// The hint, once one has been asked for and found.
+    pub hint: Option<MoveView>,
+    /// Whether the evaluation is switched on.
+    pub shows_evaluation: bool,
+    /// Who is ahead, if that is switched on and known.
+    pub evaluation: Option<Evaluation>,
+    /// Whether the best lines are switched on.
+    pub shows_lines: bool,
+    /// The best lines, if they are switched on and known.
+    pub lines: Vec<LineView>,
+    /// The depth of the search behind them.
+    pub depth: usize,
+    /// Whether that search is still going on.
+    pub is_analysing: bool,
+    /// Whether a proof is being looked for.
+    pub is_solving: bool,
+    /// For a review under way, the plies done and the plies in all.
+    pub review_progress: Option<(usize, usize)>,
+    /// Whether a mistake is being tried again. The view then holds nothing that gives the answer away.
+    pub is_retrying: bool,
+}
+
+/// The two clocks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ClocksView {
+    /// White's and Black's time, such as `4:59` or `0:07.2`.
+    pub times: [String; 2],
+    /// Whose is running.
+    pub running: Option<Colour>,
+}
+
+/// Who is ahead.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// White's share of the point.
+    pub chances: f32,
+    /// `White's chances: 54%`, or who wins by force.
+    pub text: String,
+}
+
+/// A move, and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LineView {
+    /// The mover's chances as a percentage, or a forced result.
+    pub prospects: String,
+    /// The mover's share of the point.
+    pub chances: f32,
+    /// The squares of the first move.
+    pub squares: Vec<Square>,
+    /// The moves.
+    pub moves: Vec<String>,
+}

@@ -1,0 +1,62 @@
+use lasca_rules::NodeId;
+use lasca_search::Limits;
+use lasca_study::{Review, Searcher};
+
+use crate::{Table, read};
+
+/// It has few enough columns for the solver to take part.
+const SLIP: &str = "[Position \"c1w g1w c3W a3b\"] c3-d4 {bold} a3-b2 c1xa3";
+const BLUNDER: &str = "c3-d4 e5xc3 d2xb4 {bold}";
+
+fn reviewed(record: &str) -> Table {
+    let mut table = Table::studying(record);
+    table.enter("review 20000");
+    table.settle();
+    table
+}
+
+#[test]
+fn a_review_is_shown_at_each_mistake_and_survives_saving() {
+    let saved = reviewed(BLUNDER).session.tree().to_string();
+    let mut table = Table::studying(&saved);
+    let view = table.enter("mistake");
+    assert_eq!(
+        (view.last_move.unwrap().text, view.better.unwrap().text),
+        ("d2xb4".into(), "b2xd4".into())
+    );
+    assert!(view.comment == "bold" && view.verdict.unwrap().contains("; better b2xd4"));
+    assert_eq!(table.session.record_view().review.unwrap().chances.len(), 4);
+}
+
+#[test]
+fn a_second_review_replaces_the_first() {
+    let once = reviewed(BLUNDER).session.tree().to_string();
+    assert_eq!(reviewed(&once).session.tree().to_string(), once);
+}
+
+#[test]
+fn a_review_in_a_session_is_the_one_that_the_same_nodes_give_outside_it() {
+    let (mut tree, table) = (read(SLIP), reviewed(SLIP));
+    let end = tree.end_of_line(NodeId::ROOT);
+    let review = Review::new(&tree.game(end), &Searcher::default(), &Limits::nodes(20_000), |_| {});
+    review.annotate(&mut tree, end, Default::default());
+    assert_eq!(tree, *table.session.tree());
+}
+
+#[test]
+fn a_review_that_is_stopped_says_so() {
+    let mut table = Table::studying(BLUNDER);
+    table.enter("review,stop");
+    assert!(table.settle().message.unwrap().contains("cut short"));
+    assert!(table.session.record_view().review.unwrap().shortfall.is_some());
+}
+
+#[test]
+fn a_second_try_hides_the_answer_and_judges_the_move() {
+    let mut table = reviewed(BLUNDER);
+    table.enter("retry");
+    let view = table.settle();
+    assert!(view.is_retrying && view.lines.is_empty() && view.alternatives.is_empty());
+    assert!(table.enter("d2xb4").message.unwrap().contains("Try again"));
+    assert!(table.enter("retry,b2xd4").message.unwrap().starts_with("Yes"));
+}
