@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Starts a one-node Slurm on loopback and trains through scripts/slurm.sh with three workers. It
 # cancels one, kills another and requeues the third and the trainer, then accounts for every game.
+# Then it tries a job that is too short for a generation, a failing squeue, and a sweep.
 # It needs a release build and Debian's slurmctld, slurmd, slurm-client, munge and jq.
 set -euo pipefail
 scripts=$(cd "$(dirname "$0")" && pwd)
@@ -78,13 +79,14 @@ END
 
 trap clean_up EXIT
 start_slurm
-"$scripts/slurm.sh" --run "$run" --generations $generations --workers 3 --time=10 -- \
+"$scripts/slurm.sh" --run "$run" --generations $generations --workers 3 --time=10 --worker-sbatch=--comment=own -- \
     --config smoke --workers-only --set selfplay.simulations=150 --set selfplay.shard_games=$shard_games \
     --set retention.generations=0 --set ladder.pairs=0 >jobs.txt
 { read -r _ trainer && read -r _ array; } <jobs.txt
 log() { echo "slurm-${array}_$1.out"; }
 
 await status '.workers | length == 3'
+[[ $(squeue --noheader --format=%k | grep -c own) == 3 ]] || fail "--worker-sbatch did not reach the workers alone"
 scancel "${array}_1"
 kill -KILL "$(awk '/^lasca is process/ { print $4 }' "$(log 2)")"
 await grep 'was stopped' "$(log 1)"
@@ -116,3 +118,29 @@ games=$(($(find "$run/shards" -name '*.shard' | wc -l) * shard_games))
 status ".games == $games" >/dev/null || fail "the run's count of games is not its shards'"
 "$LASCA" export games "$run" --all --output games.txt | grep -q ": $games games" || fail "a shard cannot be read"
 echo "check-slurm: $generations generations, $(status .promotions) promotions and $games games, all accounted for"
+
+"$scripts/slurm.sh" --run "$home/slow" --generations 2 --workers 1 --time=10 -- --config smoke \
+    --set selfplay.simulations=100000 >jobs.txt
+read -r _ trainer <jobs.txt
+await grep 'new run' "slurm-$trainer.out"
+scancel --batch --signal=USR1 "$trainer"
+await queue_is_empty
+grep -q 'no generation was finished' "slurm-$trainer.out" || fail "a job that is too short did not say so"
+
+# A worker of a whole node, whose program prints its flags, while the controller does not answer.
+mkdir stubs
+printf '#!/bin/sh\nexit 1\n' >stubs/squeue
+printf '#!/bin/sh\necho scontrol "$@"\n' >stubs/scontrol
+chmod +x stubs/*
+PATH=$home/stubs:$PATH SLURM_CPUS_ON_NODE=48 SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=1 \
+    "$scripts/slurm.sh" --as-worker 6 echo >stub.out
+grep -q -- '--threads 48' stub.out || fail "a whole node did not get its threads"
+grep -q 'scontrol requeue 7_1' stub.out || fail "a failed squeue was taken for a finished trainer"
+
+"$scripts/slurm.sh" --sweep --time=10 -- --output "$home/a sweep" --config smoke --vary learner.reuse=1,2 \
+    --seeds 2 --games 200 --pairs 6 >jobs.txt
+{ read -r _ && read -r _ last; } <jobs.txt
+await queue_is_empty
+[[ $(grep -c 'finished already' "slurm-$last.out") == 4 ]] || fail "the array did not train the sweep's runs"
+grep -q '^Verdict' "slurm-$last.out" || fail "the sweep has no verdict"
+echo "check-slurm: passed"

@@ -110,3 +110,117 @@ fn an_engine_that_misbehaves_forfeits_with_a_reason_and_the_match_goes_on() {
         assert_has(played["forfeits"][3]["reason"].as_str().unwrap(), reason);
     }
 }
+
+#[test]
+fn the_bounds_of_a_sequential_test_can_follow_it_as_a_word() {
+    let played = Scratch::new().json("bench --sprt -5,10 alphabeta random --nodes 50");
+    assert_eq!(
+        (&played["matches"][0]["sprt"]["elo0"], &played["players"][0]["name"]),
+        (&(-5.0).into(), &"alphabeta".into())
+    );
+}
+
+#[test]
+fn in_a_gauntlet_only_the_first_player_meets_the_others() {
+    let results =
+        Scratch::new().json("bench alphabeta random random,name=b --gauntlet --nodes 9 --pairs 1");
+    let pairings =
+        results["matches"].as_array().unwrap().iter().map(|played| played["players"].to_string());
+    assert_eq!(Vec::from_iter(pairings), ["[0,1]", "[0,2]"]);
+}
+
+#[test]
+fn a_match_that_is_cut_off_anywhere_and_resumed_ends_as_an_unbroken_one() {
+    for command in [
+        "bench alphabeta random alphabeta,nodes=9 --nodes 30 --pairs 4",
+        "bench alphabeta random --nodes 30 --sprt",
+    ] {
+        let scratch = Scratch::new();
+        let (results, games) =
+            (scratch.json(&format!("{command} --save whole.txt")), scratch.read("whole.txt"));
+        for length in
+            (games.len() / 3..games.len()).step_by(997).chain([games.len() - 3, games.len()])
+        {
+            scratch.write("part.txt", &games[..length]);
+            assert_eq!(scratch.json(&format!("{command} --resume part.txt")), results);
+            assert_eq!(scratch.read("part.txt"), games, "from {length} bytes");
+        }
+        scratch.refuses(&format!("{command} --seed 2 --resume part.txt"), "seed 1");
+        scratch.refuses("bench random alphabeta --nodes 30 --resume part.txt", "other players");
+        scratch.write("mine.txt", "c3-d4 1-0");
+        scratch.refuses(&format!("{command} --resume mine.txt"), "not as --save wrote it");
+        assert_eq!(
+            (scratch.read("mine.txt"), scratch.read("part.txt")),
+            ("c3-d4 1-0".to_owned(), games)
+        );
+    }
+}
+
+#[test]
+fn a_run_alone_is_sampled_throughout_and_says_whether_it_is_still_learning() {
+    let scratch = Scratch::new();
+    scratch.succeed("train --run run --config smoke --generations 10 --set ladder.budget=10", "");
+    let results = scratch.json("bench run --pairs 1");
+    let sampled = results["players"].as_array().unwrap().iter();
+    let sampled: Vec<u64> =
+        sampled.filter_map(|it| it["name"].as_str()?.strip_prefix("run@")?.parse().ok()).collect();
+    for line in scratch.read("run/metrics.jsonl").lines().skip(2).step_by(2) {
+        assert!(
+            sampled.contains(&line.parse::<Value>().unwrap()["best"].as_u64().unwrap()),
+            "{sampled:?}"
+        );
+    }
+    assert_has(results["learning"].as_str().unwrap(), "the last doubling of its time");
+    assert_has(scratch.json("status run")["learning"].as_str().unwrap(), "learning");
+}
+
+/// An engine that logs what it is told, and does `on_go` when asked for a move.
+#[cfg(unix)]
+fn write_engine(scratch: &Scratch, on_go: &str) {
+    let on_ugi = "echo option name RULES type string; echo ugiok";
+    let cases = format!("ugi) {on_ugi};; isready) echo readyok;; go) {on_go};; quit) exit;;");
+    scratch.write(
+        "engine.sh",
+        format!(
+            "while read word rest; do echo $word $rest >>told; case $word in {cases} esac; done"
+        ),
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_engine_is_given_the_clocks_and_loses_when_its_own_runs_out() {
+    let scratch = Scratch::new();
+    write_engine(&scratch, "sleep 0.3; echo bestmove c3-d4");
+    scratch.write("start.txt", "startpos");
+    let results = scratch.json(
+        "bench 'ugi:sh engine.sh' random --openings start.txt --clock 0.2+0.01 --rules rejump",
+    );
+    assert_eq!(results["matches"][0]["forfeits"][0]["reason"], "lost on time");
+    for line in [
+        "setoption name RULES value rejump\n",
+        "position startpos\ngo p1time 200 p2time 200 p1inc 10 p2inc 10\n",
+    ] {
+        assert_has(&scratch.read("told"), line);
+    }
+}
+
+/// The engine would think for an hour, and its child holds standard error open for as long.
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_a_thinking_engine_and_all_that_it_started() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let scratch = Scratch::new();
+    write_engine(&scratch, "sleep 3600 & echo thinking >&2; wait");
+    let mut command =
+        scratch.command("bench 'ugi:sh engine.sh' random --movetime 3600000 --threads 1");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line == "thinking"));
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_has(&lines.collect::<String>(), "stopped early");
+    assert!(child.wait().unwrap().success());
+}

@@ -18,6 +18,8 @@ fn wrong_usage_exits_with_2() {
         "perft",
         "perft --depth 1 --position c4w",
         "train --for soon",
+        "train --for 10M",
+        "worker --quiet-after 1h5M",
         "bench random random --pairs 0",
     ] {
         Scratch::new().run(arguments, "", 2);
@@ -25,17 +27,28 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
-fn speed_reports_ratios_of_the_rates_that_it_measured() {
-    let speeds = Scratch::new().json("speed --for 1ms");
-    let figure = |key: &str| speeds[key].as_f64().unwrap();
-    assert_eq!(
-        figure("inference_speedup"),
-        figure("inference_positions_per_second") / figure("burn_positions_per_second")
-    );
-    assert_eq!(
-        figure("selfplay_scaling"),
-        figure("selfplay_games_per_second_two_threads") / figure("selfplay_games_per_second")
-    );
+fn speed_measures_every_stage_on_the_network_that_it_is_given() {
+    let scratch = Scratch::new();
+    let speeds = scratch.json("speed --for 1ms");
+    let stages = [
+        "perft_sequences",
+        "inference_positions",
+        "burn_positions",
+        "alphabeta_nodes",
+        "mcts_leaves",
+        "learner_positions",
+        "selfplay_games",
+    ];
+    let rates = stages.map(|stage| format!("{stage}_per_second"));
+    for key in rates.iter().map(String::as_str).chain([
+        "inference_speedup",
+        "learner_scaling",
+        "selfplay_scaling",
+    ]) {
+        // A stage that did no work would give 0, or a ratio that is no number.
+        assert!(speeds[key].as_f64().is_some_and(|figure| figure > 0.0), "{key} in {speeds}");
+    }
+    scratch.refuses("speed --player alphabeta", "must be a network");
 }
 
 #[test]

@@ -50,3 +50,36 @@ fn an_export_replaces_no_file_and_leaves_none_half_written() {
         (vec!["mine.txt".to_owned(), "run".to_owned()], "mine".to_owned())
     );
 }
+
+#[test]
+fn weights_that_go_out_and_come_back_play_the_same_games_and_start_a_run() {
+    for flags in ["--set network.family=patterns --rules rejump", TOWER] {
+        let scratch = Scratch::new();
+        scratch.train("run", 1, flags);
+        scratch.output("export weights run@1 --output net.safetensors");
+        for (player, games) in [("run@1", "a.txt"), ("net.safetensors", "b.txt")] {
+            scratch.output(&format!(
+                "bench {player},name=it random --nodes 20 --pairs 3 --save {games}"
+            ));
+        }
+        assert_eq!(scratch.read("a.txt"), scratch.read("b.txt"));
+        scratch.succeed(
+            "train --run next --init net.safetensors --generations 0 --set ladder.pairs=0",
+            "",
+        );
+        assert_eq!(scratch.output("eval --player next"), scratch.output("eval --player run@1"));
+    }
+}
+
+#[test]
+fn eval_gives_a_line_for_each_position_even_a_finished_one() {
+    let scratch = Scratch::new();
+    scratch.write("positions.txt", "c3-d4\na1Ww c1W e1W g7b w\na1w b2b c3b w\n");
+    let lines: Vec<serde_json::Value> =
+        scratch.output("eval positions.txt").lines().map(|it| it.parse().unwrap()).collect();
+    assert_eq!(
+        (lines[0]["policy"].to_string(), lines[2]["policy"].to_string()),
+        (r#"{"e5xc3":1.0}"#.to_owned(), "{}".to_owned())
+    );
+    assert!(lines[1]["value"].as_f64() > Some(0.9), "{}", lines[1]);
+}

@@ -21,10 +21,10 @@ fn a_write_that_fails_leaves_the_run_as_it_was() {
     let scratch = Scratch::new();
     scratch.train("run", 1, "");
     for blocks in [0, 1, 20, 2000] {
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" train --run run");
-        let mut shell = std::process::Command::new("sh");
-        shell.current_dir(scratch.path(".")).args(["-c", &script, crate::scratch::PROGRAM]);
-        assert_has(&crate::scratch::finish(&mut shell, 1).1, "File too large");
+        assert_has(
+            &scratch.limited(&format!("-f {blocks}"), "train --run run", "", 1).1,
+            "File too large",
+        );
         assert_eq!(scratch.json("status run")["generation"], 1);
     }
     assert_goes_on(&scratch, "");

@@ -104,7 +104,7 @@ fn save_writes_back_to_the_opened_game_and_quitting_does_not() {
 #[test]
 fn a_review_in_play_is_the_one_that_analyse_gives() {
     let scratch = Scratch::new();
-    scratch.write("game.txt", "c3-d4 e5xc3 d2xb4 d6-e5 b2-c3");
+    scratch.write("game.txt", "c3-d4 e5xc3 d2xb4 d6-e5 b4xd6");
     let summary = scratch.output("analyse game.txt --nodes 5000 --annotate reviewed.txt");
     let output = scratch.succeed("play game.txt", "review 5000\nmistake\nsave again.txt\n").0;
     assert_has(&output, summary.trim_end());
@@ -119,4 +119,20 @@ fn a_game_can_have_a_clock_and_any_of_ten_levels() {
         assert_has(&output, expected);
     }
     Scratch::new().run("play --clock soon", "", 2);
+}
+
+#[test]
+fn a_game_that_is_played_on_keeps_its_level_and_its_clock() {
+    let scratch = Scratch::new();
+    scratch.succeed("play --level 3 --clock 2h+1", "c3-d4\n");
+    let output = scratch.succeed("play lasca-game-1.txt --colour white", "").0;
+    assert!(output.contains("builtin (level 3)") && output.contains("Clock: White 1"), "{output}");
+}
+
+#[test]
+fn quitting_never_changes_an_opened_file_even_after_a_save() {
+    let scratch = Scratch::new();
+    scratch.write("game.txt", "c3-d4 e5xc3");
+    scratch.succeed("play game.txt", "next\ncomment x\nsave\ndelete\n");
+    assert_has(&scratch.read("game.txt"), "1. c3-d4 {x} e5xc3");
 }

@@ -10,6 +10,33 @@ fn training_leaves_a_self_contained_report_and_tensorboard_events() {
     assert!(!page.contains("src=") && !page.contains("href=") && !page.contains("NaN"));
     let events = std::fs::read(scratch.path("run/tensorboard/events.out.tfevents.lasca")).unwrap();
     assert_eq!(String::from_utf8_lossy(&events).matches("value_loss/training").count(), 4);
+
+    // An open TensorBoard has read that file, and looks for news in one whose name sorts later.
+    scratch.train("run", 5, "");
+    let [first, second] = &scratch.list("run/tensorboard")[..] else { panic!("not two files") };
+    let read = |name: &str| std::fs::read(scratch.path("run/tensorboard").join(name)).unwrap();
+    assert_eq!(read(first), events);
+    assert_eq!(String::from_utf8_lossy(&read(second)).matches("value_loss/training").count(), 1);
+}
+
+#[test]
+fn charts_are_drawn_against_any_axis_and_given_as_svg_and_csv() {
+    let scratch = Scratch::new();
+    scratch.train("run", 3, "");
+    for (axis, label) in [
+        ("cpu", "core-minutes"),
+        ("games", "thousands of games"),
+        ("generations", "\ngenerations\n"),
+    ] {
+        scratch.output(&format!("report run --axis {axis} --charts charts"));
+        assert_has(&scratch.read("charts/value-loss.svg"), label);
+    }
+    let table = scratch.read("charts/value-loss.csv");
+    let last: Vec<&str> = table.lines().last().unwrap().split(',').collect();
+    assert!(table.starts_with("run,generation,seconds,cpu_seconds,games,training,held_out\n"));
+    assert_eq!((last[0], last[1], last[4], last.len()), ("run", "3", "80", 7));
+    scratch.write("charts/rating.csv", "mine");
+    scratch.refuses("report run --charts charts", "is not a chart's");
 }
 
 #[test]

@@ -64,6 +64,23 @@ impl Scratch {
         finish(self.command(arguments).stdin(typed), code)
     }
 
+    /// The same under a `ulimit`, such as `-f 1`.
+    #[cfg(unix)]
+    #[track_caller]
+    pub(crate) fn limited(
+        &self,
+        limit: &str,
+        arguments: &str,
+        input: &str,
+        code: i32,
+    ) -> (String, String) {
+        let script = format!("trap '' XFSZ; ulimit {limit}; printf %s \"$1\" | \"$0\" {arguments}");
+        finish(
+            Command::new("sh").current_dir(self.0.path()).args(["-c", &script, PROGRAM, input]),
+            code,
+        )
+    }
+
     #[track_caller]
     pub(crate) fn succeed(&self, arguments: &str, input: &str) -> (String, String) {
         self.run(arguments, input, 0)
@@ -111,6 +128,10 @@ pub(crate) fn finish(command: &mut Command, code: i32) -> (String, String) {
 pub(crate) struct Running(Child);
 
 impl Running {
+    pub(crate) fn adopt(child: Child) -> Self {
+        Self(child)
+    }
+
     pub(crate) fn spawn(mut command: Command) -> Self {
         Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
@@ -134,6 +155,11 @@ impl Running {
     pub(crate) fn send(&self, signal: &str) {
         let kill = format!("kill -{signal} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// The exit code that the command ends with.
+    pub(crate) fn code(mut self) -> Option<i32> {
+        self.0.wait().unwrap().code()
     }
 
     /// Checks that the command ends well.

@@ -168,6 +168,27 @@ fn a_tower_trains_in_batches_and_plays_with_either_search() {
 }
 
 #[test]
+fn a_tower_learns_to_beat_its_own_random_start() {
+    let scratch = Scratch::new();
+    let flags = "--set selfplay.simulations=4 --set selfplay.min_games=150 --set selfplay.max_games=150 \
+        --set learner.batch=64 --set learner.reuse=2 --set ladder.pairs=0 --set gate.max_pairs=1";
+    scratch.succeed(&format!("train --run run --config smoke --generations 5 {TOWER} {flags}"), "");
+    let results = scratch.json("bench run@5,depth=1 run@0,depth=1 --pairs 100");
+    assert!(results["matches"][0]["elo_low"].as_f64().unwrap() > 30.0, "{results}");
+}
+
+#[test]
+fn a_budget_of_games_or_of_core_time_ends_a_run() {
+    let scratch = Scratch::new();
+    for _ in 0..2 {
+        scratch.succeed(&format!("train --run run --games 90 {TINY}"), "");
+        assert_eq!(scratch.json("status run")["games"], 100);
+    }
+    scratch.succeed("train --run run --cpu 1ms", "");
+    assert_eq!(scratch.json("status run")["generation"], 5);
+}
+
+#[test]
 fn a_damaged_state_is_reported_and_the_one_before_is_used() {
     let scratch = Scratch::new();
     scratch.train("run", 3, "");

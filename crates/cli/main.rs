@@ -4,24 +4,29 @@ mod analyse;
 mod bench;
 mod completions;
 mod diagram;
+mod eval;
 mod export;
 mod options;
 mod output;
 mod perft;
 mod play;
 mod player;
+mod positions;
 mod presets;
 mod records;
 mod replay;
 mod report;
 mod review_text;
 mod seeds;
+mod serve;
 mod signals;
 mod solve;
 mod speed;
 mod status;
+mod sweep;
 mod text_file;
 mod train;
+mod trend;
 mod ugi;
 mod worker;
 
@@ -38,30 +43,50 @@ enum Command {
     Worker(worker::Args),
     Status(status::Args),
     Bench(bench::Args),
+    Sweep(sweep::Args),
     Report(report::Args),
     Play(play::Args),
+    Serve(serve::Args),
     Analyse(analyse::Args),
     Solve(solve::Args),
     Replay(replay::Args),
     Export(export::Args),
+    Eval(eval::Args),
     Ugi(ugi::Args),
     Speed(speed::Args),
     Perft(perft::Args),
     Completions(completions::Args),
 }
 
+fn parse() -> Command {
+    let arguments = bench::attach_sprt_bounds(std::env::args_os().collect());
+    Command::try_parse_from(&arguments).unwrap_or_else(|refusal| {
+        // On a terminal, clap would echo an argument with any escape codes that it has.
+        if refusal.use_stderr()
+            && arguments.iter().any(|it| it.to_string_lossy().contains(char::is_control))
+        {
+            output::note!("{}", refusal.render().to_string().trim_end());
+            std::process::exit(refusal.exit_code());
+        }
+        refusal.exit()
+    })
+}
+
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let result = match parse() {
         Command::Train(args) => train::run(&args),
         Command::Worker(args) => worker::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Eval(args) => eval::run(&args),
         Command::Ugi(args) => ugi::run(&args),
         Command::Speed(args) => speed::run(&args),
         Command::Perft(args) => perft::run(&args),
@@ -77,9 +102,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            let lines: Vec<String> =
-                format!("{error:#}").split('\n').map(output::printable).collect();
-            output::note!("error: {}", lines.join("\n"));
+            output::note!("error: {error:#}");
             ExitCode::FAILURE
         }
         Ok(()) => ExitCode::SUCCESS,

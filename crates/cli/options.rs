@@ -37,6 +37,12 @@ impl RulesArgs {
         Ok(rules)
     }
 
+    /// The flags as settings of a run.
+    pub(crate) fn assignments(self) -> impl Iterator<Item = String> {
+        let rules = self.rules.map(|variant| format!("rules={variant}"));
+        rules.into_iter().chain(self.draw_plies.map(|plies| format!("draw_plies={plies}")))
+    }
+
     /// The flags laid over some rules.
     pub(crate) fn over(self, rules: Rules) -> Rules {
         Rules {
@@ -120,6 +126,10 @@ pub(crate) fn duration(text: &str) -> Result<Duration> {
         bail!("M could mean minutes or months; write m or min for minutes, and months for months");
     }
     Ok(humantime::parse_duration(text)?)
+}
+
+pub(crate) fn positive_duration(text: &str) -> Result<Duration> {
+    Some(duration(text)?).filter(|time| !time.is_zero()).context("give a time above zero")
 }
 
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {

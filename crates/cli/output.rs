@@ -14,11 +14,14 @@ macro_rules! say {
     }};
 }
 
-/// Writes a line of progress to standard error. Work goes on even if nobody is reading.
+/// Writes progress to standard error, with nothing in it that a terminal would obey. Work goes on
+/// even if nobody is reading.
 macro_rules! note {
     ($($format:tt)*) => {{
         use std::io::Write;
-        let _ = writeln!(std::io::stderr(), $($format)*);
+        let text = format!($($format)*);
+        let lines: Vec<String> = text.split('\n').map($crate::output::printable).collect();
+        let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
     }};
 }
 

@@ -27,8 +27,20 @@ pub(crate) enum Start {
     Resumed,
 }
 
+/// The settings of `--config`, and then those of `KEY=VALUE` assignments.
+pub(crate) fn overrides(
+    config: Option<&str>,
+    start: Start,
+    assignments: impl IntoIterator<Item = String>,
+) -> Result<Overrides> {
+    let mut overrides = Overrides::default();
+    config.map_or(Ok(()), |name| add(&mut overrides, name, start))?;
+    assignments.into_iter().try_for_each(|assignment| overrides.add_assignment(&assignment))?;
+    Ok(overrides)
+}
+
 /// Adds the settings of a preset, or else of a file.
-pub(crate) fn add(overrides: &mut Overrides, name: &str, start: Start) -> Result<()> {
+fn add(overrides: &mut Overrides, name: &str, start: Start) -> Result<()> {
     if let Some((_, text)) = PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) {
         // A network that exists keeps its family, though a given one may gain a pattern table. So
         // the command that began a run still resumes it after its preset's family has changed.

@@ -11,7 +11,7 @@ use lasca_rules::{Game, MoveList, Position, Rules};
 use lasca_search::{
     AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeSettings, Value,
 };
-use lasca_train::{Config, rehearse};
+use lasca_train::{Config, play_for_timing};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
@@ -29,9 +29,9 @@ const LEARNER_BATCH: usize = 1024;
 pub(crate) struct Args {
     /// The network to measure: builtin, a run or a checkpoint. Self-play has the default settings.
     #[arg(long, default_value = "builtin")]
-    player: String,
+    player: std::ffi::OsString,
     /// How long each stage is measured for
-    #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration, default_value = "1s")]
+    #[arg(long = "for", value_name = "TIME", value_parser = crate::options::duration, default_value = "1s")]
     time: Duration,
     /// Print JSON
     #[arg(long)]
@@ -116,7 +116,8 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         })
     };
     let learner = learner_rates(weights, &batches(rules, &positions, Learner::PART), 2 * time)?;
-    let [one, two] = on_one_thread_and_two(4 * time, |games| rehearse(config, weights, games))?;
+    let [one, two] =
+        on_one_thread_and_two(4 * time, |games| play_for_timing(config, weights, games))?;
     Ok(Speeds {
         kernel: Kernel::detect().name(),
         perft_sequences_per_second: per_second(time, |_| {

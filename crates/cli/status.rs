@@ -1,13 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use lasca_arena::Rating;
 use lasca_net::Checkpoint;
-use lasca_train::{Run, Standing, WorkerMetrics, read_stored};
+use lasca_train::{Run, Standing, WorkerMetrics};
 use serde_json::{Value, json};
 
 use crate::output::{self, printable, say};
 use crate::player::Contender;
 use crate::presets;
+use crate::trend::Trend;
 
 /// Show how far a run has got, or where a checkpoint came from
 #[derive(Debug, clap::Args)]
@@ -21,12 +23,10 @@ pub(crate) struct Args {
     json: bool,
 }
 
-type Facts = Vec<(&'static str, Value)>;
+pub(crate) type Facts = Vec<(&'static str, Value)>;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (mut facts, workers) = if args.path.is_file() {
-        (checkpoint_facts(&read_stored(&args.path)?), None)
-    } else if args.path.is_dir() {
+    let (mut facts, workers) = if args.path.is_dir() {
         run_facts(&args.path).map(|(facts, workers)| (facts, Some(workers)))?
     } else {
         let contender = Contender::load(&args.path)?;
@@ -64,12 +64,14 @@ fn worker_json(total: &WorkerMetrics) -> Value {
     json!({"worker": total.worker, "games": total.games, "games_per_second": total.games_per_second()})
 }
 
-fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
+pub(crate) fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let run = Run::open(path)?;
     let (progress, rules) = (run.progress()?, run.config(&presets::defaults())?.rules());
     let history = run.metrics()?;
     let Standing { best, rated, .. } = run.standing(&progress)?;
     let rating = rated.map(|(_, rating)| rating);
+    let trend = Trend::on_ladder(&history, rating);
+    let gain = |part: fn(Rating) -> f64| json!(trend.0.map(|gain| part(gain).round() as i64));
     let facts = vec![
         ("run", json!(run.path().to_string_lossy())),
         ("rules", json!(rules.variant)),
@@ -85,6 +87,10 @@ fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),
         ("elo_low", json!(rating.map(|rating| rating.elo_low.round() as i64))),
         ("elo_high", json!(rating.map(|rating| rating.elo_high.round() as i64))),
+        ("learning", json!(trend.to_string())),
+        ("gain_elo", gain(|it| it.elo)),
+        ("gain_elo_low", gain(|it| it.elo_low)),
+        ("gain_elo_high", gain(|it| it.elo_high)),
         ("init", json!(progress.sources.init)),
         ("games_from", json!(progress.sources.games_from)),
     ];

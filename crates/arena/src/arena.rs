@@ -4,11 +4,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use lasca_rules::{Colour, Game, Outcome, Position, Rules};
+use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
 use lasca_search::{Seed, Stop};
 use rayon::prelude::*;
 
-use crate::{Entrant, Forfeit, Player, Tally};
+use crate::{Entrant, Forfeit, Openings, Player, Tally};
 
 /// Captures can recur without end, so a match game this long is drawn.
 pub const MAX_PLIES: usize = 600;
@@ -17,9 +17,19 @@ pub const MAX_PLIES: usize = 600;
 #[derive(Clone, Debug)]
 pub struct Arena<'a> {
     rules: Rules,
-    openings: &'a [Position],
+    openings: Source<'a>,
     seed: Seed,
     stop: Stop,
+    /// Each side's time for a game, and what it gains with each choice.
+    clock: Option<(Duration, Duration)>,
+    /// The pairs that have been played already.
+    so_far: Tally,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source<'a> {
+    Listed(&'a [Position]),
+    Lazy(&'a Openings),
 }
 
 /// A finished game of a match.
@@ -44,7 +54,32 @@ pub type Pair = [PlayedGame; 2];
 impl<'a> Arena<'a> {
     /// A match with a pair of games for each opening.
     pub fn new(rules: Rules, openings: &'a [Position], seed: Seed) -> Self {
-        Self { rules, openings, seed, stop: Stop::default() }
+        Self {
+            rules,
+            openings: Source::Listed(openings),
+            seed,
+            stop: Stop::default(),
+            clock: None,
+            so_far: Tally::default(),
+        }
+    }
+
+    /// The same, with openings that are found as the match goes.
+    pub fn lazy(rules: Rules, openings: &'a Openings, seed: Seed) -> Self {
+        Self { openings: Source::Lazy(openings), ..Self::new(rules, &[], seed) }
+    }
+
+    /// Gives each side so much time for a game, and an increment for each move that it is asked to
+    /// choose. A side whose time runs out forfeits.
+    #[must_use]
+    pub fn on_clock(self, initial: Duration, increment: Duration) -> Self {
+        Self { clock: Some((initial, increment)), ..self }
+    }
+
+    /// Goes on from the first pairs of the same match, which had this result.
+    #[must_use]
+    pub fn after(self, so_far: Tally) -> Self {
+        Self { so_far, ..self }
     }
 
     /// Abandons the games in progress when `stop` is requested.
@@ -62,10 +97,10 @@ impl<'a> Arena<'a> {
         entrants: [&Entrant; 2],
         on_pair: impl FnMut(&Pair, &Tally) -> ControlFlow<()> + Send,
     ) -> Tally {
-        let next = AtomicUsize::new(0);
+        let next = AtomicUsize::new(self.so_far.pairs() as usize);
         let scorer = Mutex::new(InOrder {
             waiting: BTreeMap::new(),
-            tally: Tally::default(),
+            tally: self.so_far,
             is_over: false,
             on_pair,
         });
@@ -80,13 +115,31 @@ impl<'a> Arena<'a> {
     }
 
     fn play_pair(&self, entrants: [&Entrant; 2], index: usize) -> Option<Pair> {
-        let (opening, seed) = (self.openings.get(index)?, self.seed.nth(index as u64));
+        let opening = &match self.openings {
+            Source::Listed(openings) => *openings.get(index)?,
+            Source::Lazy(openings) => openings.get(index)?,
+        };
+        let seed = self.seed.nth(index as u64);
         let [mut first, mut second] = entrants.map(Entrant::player);
         let as_white = self.play_game([&mut *first, &mut *second], opening, seed)?;
         let as_black = self.play_game([&mut *second, &mut *first], opening, seed)?;
         entrants[0].put_back(first);
         entrants[1].put_back(second);
         Some([as_white, as_black])
+    }
+
+    fn ask(
+        &self,
+        player: &mut dyn Player,
+        game: &Game,
+        remaining: &mut [Duration; 2],
+    ) -> Result<Move, Forfeit> {
+        let Some((_, increment)) = self.clock else { return player.choose(game) };
+        let asked = Instant::now();
+        let played = player.choose_on_clock(game, *remaining, increment)?;
+        let own = &mut remaining[game.position().mover().index()];
+        *own = own.checked_sub(asked.elapsed()).ok_or(Forfeit::OutOfTime)? + increment;
+        Ok(played)
     }
 
     /// `players` has White first.
@@ -97,6 +150,7 @@ impl<'a> Arena<'a> {
         seed: Seed,
     ) -> Option<PlayedGame> {
         let (started, mut game, mut choices) = (Instant::now(), Game::new(self.rules, *opening), 0);
+        let mut remaining = [self.clock.unwrap_or_default().0; 2];
         let mut play_out = || {
             for colour in Colour::ALL {
                 players[colour.index()]
@@ -108,7 +162,9 @@ impl<'a> Arena<'a> {
                 let played = match legal[..] {
                     [] => break,
                     [forced] => forced,
-                    _ => players[mover.index()].choose(&game).map_err(|cause| (mover, cause))?,
+                    _ => self
+                        .ask(players[mover.index()], &game, &mut remaining)
+                        .map_err(|cause| (mover, cause))?,
                 };
                 if !legal.contains(&played) {
                     return Err((mover, Forfeit::IllegalMove(played.to_string())));

@@ -20,7 +20,7 @@ mod sprt;
 mod tally;
 
 pub use arena::{Arena, MAX_PLIES, Pair, PlayedGame};
-pub use openings::{balanced_openings, random_openings};
+pub use openings::{Openings, balanced_openings, random_openings};
 pub use player::{Entrant, Forfeit, Player};
 pub use ratings::{Meeting, ratings};
 pub use sprt::{Decision, Sprt};

@@ -1,4 +1,6 @@
 use std::collections::HashSet;
+use std::sync::Mutex;
+use std::{fmt, iter};
 
 use lasca_rules::{Position, Rules};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Seed};
@@ -12,30 +14,71 @@ pub fn random_openings(
     count: usize,
     is_wanted: impl FnMut(&Position) -> bool,
 ) -> Vec<Position> {
+    walks(rules, seed, count, is_wanted).collect()
+}
+
+fn walks(
+    rules: Rules,
+    seed: Seed,
+    count: usize,
+    is_wanted: impl FnMut(&Position) -> bool,
+) -> impl Iterator<Item = Position> {
     let (mut rng, mut seen) = (seed.rng(), HashSet::new());
-    let walk = |_| {
+    let walk = move |_| {
         (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
             Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
         })
     };
     (0..count.saturating_mul(200))
         .filter_map(walk)
-        .filter(|position| rules.outcome(position).is_none() && !position.must_capture())
-        .filter(|position| seen.insert(position.key().min(position.mirrored().key())))
+        .filter(move |position| rules.outcome(position).is_none() && !position.must_capture())
+        .filter(move |position| seen.insert(position.key().min(position.mirrored().key())))
         .filter(is_wanted)
         .take(count)
-        .collect()
 }
 
 /// [`random_openings`] in which the classical baseline gives each side at least a third of the point.
 pub fn balanced_openings(rules: Rules, seed: Seed, count: usize) -> Vec<Position> {
+    balanced_walks(rules, seed, count).collect()
+}
+
+fn balanced_walks(rules: Rules, seed: Seed, count: usize) -> impl Iterator<Item = Position> {
     let mut settings = AlphaBetaSettings::default();
     settings.table_bytes = 1 << 20;
     let mut judge = AlphaBeta::new(rules, Classical, settings);
-    random_openings(rules, seed, count, |position| {
+    walks(rules, seed, count, move |position| {
         judge.think(position, &Limits::nodes(3000), &mut |_| {}).lines[0].score.hundredths().abs()
             < 70
     })
+}
+
+/// A match's openings, each of which is found only when a game first needs it.
+pub struct Openings(Mutex<(Vec<Position>, Box<dyn Iterator<Item = Position> + Send>)>);
+
+impl Openings {
+    /// The same as [`balanced_openings`].
+    pub fn balanced(rules: Rules, seed: Seed, count: usize) -> Self {
+        Self(Mutex::new((Vec::new(), Box::new(balanced_walks(rules, seed, count)))))
+    }
+
+    /// The opening with this index, unless there are not so many.
+    pub fn get(&self, index: usize) -> Option<Position> {
+        let (found, rest) = &mut *self.0.lock().expect("no holder panics");
+        found.extend(rest.take((index + 1).saturating_sub(found.len())));
+        found.get(index).copied()
+    }
+}
+
+impl From<Vec<Position>> for Openings {
+    fn from(all: Vec<Position>) -> Self {
+        Self(Mutex::new((all, Box::new(iter::empty()))))
+    }
+}
+
+impl fmt::Debug for Openings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Openings").finish_non_exhaustive()
+    }
 }
 
 #[cfg(test)]

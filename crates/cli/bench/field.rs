@@ -1,67 +1,72 @@
 //! Who takes part, and who meets whom.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use lasca_train::{Generation, RUNGS, Run, Rung, Standing, UPPER_RUNGS};
 
 use crate::player::Contender;
+use crate::trend::best_at_half_time;
 
 const MAX_PLAYERS: usize = 64;
-/// A run is sampled at these shares of its best's games, because strength grows with their logarithm.
-const SPREAD: [f64; 5] = [1.0 / 256.0, 1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0, 1.0];
+/// A run is sampled at the ends of so many equal parts of its generations.
+const PARTS: usize = 5;
 
 pub(super) struct Field {
     pub contenders: Vec<Contender>,
     /// For each, its rating if that is fixed.
     pub anchors: Vec<Option<f64>>,
+    /// Only for a run alone: its best at half its time, if it had one by then, and its best now.
+    pub doubling: Option<(Option<usize>, usize)>,
 }
 
 impl Field {
     /// The players as named, with the last at 0 Elo; or one run's checkpoints and the ladder.
-    pub(super) fn load(players: &[String]) -> Result<Self> {
+    pub(super) fn load(players: &[OsString]) -> Result<Self> {
         ensure!(players.len() <= MAX_PLAYERS, "a tournament takes at most {MAX_PLAYERS} players");
-        let entries = match players {
-            [run] => run_and_ladder(run)?,
-            _ => (1..)
-                .zip(players)
-                .map(|(place, text)| (text.clone(), (place == players.len()).then_some(0.0)))
-                .collect(),
-        };
-        let contenders =
-            entries.iter().map(|(text, _)| Contender::load(text)).collect::<Result<_>>()?;
-        Ok(Self { contenders, anchors: entries.into_iter().map(|(_, anchor)| anchor).collect() })
+        if let [run] = players {
+            return run_and_ladder(Path::new(run));
+        }
+        let anchors =
+            (1..=players.len()).map(|place| (place == players.len()).then_some(0.0)).collect();
+        Ok(Self {
+            contenders: players.iter().map(Contender::load).collect::<Result<_>>()?,
+            anchors,
+            doubling: None,
+        })
     }
 
-    /// Every two players, unless both have fixed ratings.
-    pub(super) fn pairings(&self) -> Vec<[usize; 2]> {
+    /// Every two players, unless both have fixed ratings. In a gauntlet, one of them is the first.
+    pub(super) fn pairings(&self, is_gauntlet: bool) -> Vec<[usize; 2]> {
         let count = self.contenders.len();
-        let all =
-            (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second]));
+        let firsts = 0..if is_gauntlet { 1 } else { count };
+        let all = firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second]));
         all.filter(|players| players.iter().any(|&player| self.anchors[player].is_none())).collect()
     }
 }
 
-fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
+fn run_and_ladder(path: &Path) -> Result<Field> {
     ensure!(
-        Path::new(text).is_dir(),
-        "one player alone must be a run directory, and {text} is not; name two for a match"
+        path.is_dir(),
+        "one player alone must be a run directory, and {} is not; name two for a match",
+        path.display()
     );
-    let run = Run::open(Path::new(text))?;
+    let run = Run::open(path)?;
     let (Standing { best, rated, .. }, history) = (run.standing(&run.progress()?)?, run.metrics()?);
-    let games = history
-        .iter()
-        .find(|metrics| metrics.generation == best)
-        .map_or(0, |metrics| metrics.games);
-    let reached =
-        |share: &f64| history.iter().find(|metrics| metrics.games as f64 >= share * games as f64);
-    let mut generations: BTreeSet<Generation> =
-        SPREAD.iter().filter_map(reached).map(|metrics| metrics.best).collect();
-    generations.extend([Generation(0), best]);
-    let checkpoints = generations
-        .into_iter()
-        .map(|generation| (format!("{}@{generation}", text.trim_end_matches('/')), None));
+    let halfway = best_at_half_time(&history);
+    let spread = (1..PARTS)
+        .filter_map(|part| history.get(history.len() * part / PARTS))
+        .map(|metrics| metrics.best);
+    let generations =
+        Vec::from_iter(BTreeSet::from_iter(spread.chain(halfway).chain([Generation(0), best])));
+    let place = |wanted: Generation| generations.binary_search(&wanted).expect("it is among them");
+    let checkpoints = generations.iter().map(|generation| {
+        let mut text = path.components().as_path().as_os_str().to_owned();
+        text.push(format!("@{generation}"));
+        (text, None)
+    });
     let rung = |nodes: Option<u64>| {
         nodes.map_or("random".to_owned(), |nodes| format!("alphabeta,nodes={nodes}"))
     };
@@ -69,6 +74,8 @@ fn run_and_ladder(text: &str) -> Result<Vec<(String, Option<f64>)>> {
     let ladder = [&RUNGS[..], UPPER_RUNGS].concat();
     let is_passed = |fixed: &&Rung| rated.is_some_and(|(_, rating)| fixed.elo < rating.elo);
     let needed = RUNGS.len().max(ladder.iter().filter(is_passed).count() + 1);
-    let rungs = ladder.iter().take(needed).map(|fixed| (rung(fixed.nodes), Some(fixed.elo)));
-    Ok(checkpoints.chain(rungs).collect())
+    let rungs = ladder.iter().take(needed).map(|fixed| (rung(fixed.nodes).into(), Some(fixed.elo)));
+    let (texts, anchors): (Vec<OsString>, _) = checkpoints.chain(rungs).unzip();
+    let contenders = texts.iter().map(Contender::load).collect::<Result<_>>()?;
+    Ok(Field { contenders, anchors, doubling: Some((halfway.map(place), place(best))) })
 }

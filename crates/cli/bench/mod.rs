@@ -3,42 +3,47 @@
 mod field;
 mod openings;
 mod results;
+mod saved;
+mod tournament;
 
-use std::ops::ControlFlow;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
-use lasca_arena::{Arena, Entrant, MAX_PLIES, PlayedGame, Sprt};
-use lasca_rules::{Position, Record, Rules};
-use lasca_search::{Limits, Seed, Stop};
-use lasca_train::{RATED_NODES, write_atomically};
+use lasca_arena::{Arena, Openings, Sprt};
+use lasca_rules::Rules;
+use lasca_search::{Limits, Seed};
+use lasca_study::TimeControl;
+use lasca_train::RATED_NODES;
 
 use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
 use crate::output::{self, note, say};
-use crate::{player, signals, text_file};
+use crate::{player, signals};
 use field::Field;
-use results::{MatchResult, Results};
+use results::{Results, describe_limit};
+use saved::{Finished, SavedGames};
+use tournament::Tournament;
 
 const MAX_PAIRS: i64 = 20_000;
 const DEFAULT_PAIRS: usize = 100;
 const DEFAULT_SPRT_PAIRS: usize = 5000;
 const DEFAULT_MOVETIME: Duration = Duration::from_millis(10);
 
-/// Play a match or a round robin, or rate the checkpoints of one run
+/// Play a match, a round robin or a gauntlet, or rate the checkpoints of one run
 #[derive(Debug, clap::Args)]
 #[command(after_help = format!("{}
 
 Examples:
   lasca bench runs/default
   lasca bench runs/default alphabeta --movetime 20 --pairs 200
-  lasca bench runs/new runs/old --nodes 2000 --sprt
+  lasca bench runs/new runs/old --nodes 2000 --sprt 0,10 --resume games.txt
+  lasca bench runs/new builtin alphabeta --gauntlet --clock 1+0.01
   lasca bench runs/default,search=mcts 'ugi:./engine --flag' random --save games.txt", player::HELP))]
 pub(crate) struct Args {
     /// Two or more players, or one run directory
     #[arg(value_name = "PLAYER", required = true)]
-    players: Vec<String>,
+    players: Vec<OsString>,
     /// Pairs of games in each match [default: 100, or 5000 with --sprt, or all of --openings]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PAIRS))]
     pairs: Option<u32>,
@@ -48,6 +53,12 @@ pub(crate) struct Args {
     /// Nodes a move, which gives the same result on any machine
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    /// Each side's seconds for a game and its gain with each move, such as 1+0.01
+    #[arg(long, value_name = "TIME+GAIN", conflicts_with_all = ["nodes", "movetime"])]
+    clock: Option<TimeControl>,
+    /// Play only the first player against each other one
+    #[arg(long)]
+    gauntlet: bool,
     /// The seed of the openings and of the random player
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -60,6 +71,9 @@ pub(crate) struct Args {
     /// Write the games to a new file, as records
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Go on from the games that the same command saved in this file, and add to it
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -67,6 +81,23 @@ pub(crate) struct Args {
     threads: ThreadArgs,
     #[command(flatten)]
     rules: RulesArgs,
+}
+
+/// Makes `--sprt 0,10` into `--sprt=0,10`. Any other word after the flag is a player.
+pub(crate) fn attach_sprt_bounds(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_bounds = |text: &str| {
+        text.split_once(',').is_some_and(|(low, high)| {
+            [low, high].iter().all(|it| it.trim().parse::<f64>().is_ok())
+        })
+    };
+    if let Some(flag) = arguments
+        .array_windows()
+        .position(|[flag, next]| flag == "--sprt" && next.to_str().is_some_and(is_bounds))
+    {
+        let bounds = arguments.remove(flag + 1);
+        arguments[flag].extend(["=".into(), bounds]);
+    }
+    arguments
 }
 
 fn read_sprt(text: &str) -> Result<Sprt> {
@@ -86,127 +117,97 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!(args.sprt.is_none() || field.contenders.len() == 2, "--sprt needs exactly two players");
     let rules =
         args.rules.resolve(field.contenders.iter().filter_map(|contender| contender.rules()))?;
-    let pairs = args.pairs.map(|pairs| pairs as usize);
-    let openings = match &args.openings {
-        Some(path) => openings::read(path, rules, pairs)?,
-        None => openings::generate(
-            rules,
-            Seed(args.seed),
-            pairs.unwrap_or(args.sprt.map_or(DEFAULT_PAIRS, |_| DEFAULT_SPRT_PAIRS)),
-        )?,
-    };
-    if let Some(path) = &args.save {
-        // Made now, so that a wrong path is found before the games are played.
-        text_file::begin(path)?;
-    }
-    let mut limits = match (args.nodes, args.movetime) {
-        (Some(nodes), _) => Limits::nodes(nodes),
-        (_, Some(time)) => Limits::time(time),
-        _ if args.players.len() == 1 => Limits::nodes(RATED_NODES),
-        _ => Limits::time(DEFAULT_MOVETIME),
-    };
+    ensure!(
+        !args.gauntlet || args.players.len() > 1,
+        "--gauntlet needs a player and its opponents"
+    );
+    let (openings, pairs) = args.openings(rules)?;
+    let mut limits = args.limits();
     limits.stop = signals::catch()?;
+    let (saved, resumed) = args.saved_games(&limits, rules)?;
 
+    let mut arena = Arena::lazy(rules, &openings, Seed(args.seed)).until(&limits.stop);
+    if let Some(TimeControl { initial, increment }) = args.clock {
+        arena = arena.on_clock(initial, increment);
+    }
+    let mut tournament = Tournament {
+        field: &field,
+        pairings: field.pairings(args.gauntlet),
+        pairs,
+        arena,
+        openings: &openings,
+        rules,
+        limits: &limits,
+        sprt: args.sprt,
+        saved,
+        resumed: resumed.into(),
+        failure: None,
+    };
     // A player with several threads gets that many cores.
-    let widest = field
-        .contenders
-        .iter()
-        .filter_map(|contender| contender.options.threads)
-        .max()
-        .unwrap_or(1);
-    let pool = thread_pool((args.threads.count() / widest).max(1))?;
-    let mut tournament =
-        Tournament { args, field: &field, rules, openings: &openings, records: Vec::new() };
-    let matches = pool.install(|| tournament.play(&limits));
-    if limits.stop.is_requested() {
+    let widest = field.contenders.iter().filter_map(|contender| contender.options.threads).max();
+    let matches = thread_pool((args.threads.count() / widest.unwrap_or(1)).max(1))?
+        .install(|| tournament.play())?;
+    if limits.stop.is_requested() || tournament.failure.is_some() {
         note!("stopped early: these are the pairs that were finished");
     }
-    let saved = args
-        .save
-        .as_ref()
-        .map(|path| write_atomically(path, tournament.records.join("\n").as_bytes()));
-    let results = Results::new(&field, rules, &limits, matches);
-    if args.json {
-        output::json(&results)?
-    } else {
-        say!("{results}")?
+    let results = Results::new(&field, rules, &limits, args.clock, matches);
+    let shown = if args.json { output::json(&results) } else { say!("{results}") };
+    tournament.failure.map_or_else(|| Ok(shown?), Err)
+}
+
+impl Args {
+    /// The openings, and how many there are.
+    fn openings(&self, rules: Rules) -> Result<(Openings, usize)> {
+        let pairs = self.pairs.map(|pairs| pairs as usize);
+        let Some(path) = &self.openings else {
+            let pairs = pairs.unwrap_or(self.sprt.map_or(DEFAULT_PAIRS, |_| DEFAULT_SPRT_PAIRS));
+            return Ok((Openings::balanced(rules, Seed(self.seed), pairs), pairs));
+        };
+        let listed = openings::read(path, rules, pairs)?;
+        let pairs = listed.len();
+        Ok((listed.into(), pairs))
     }
-    Ok(saved.unwrap_or(Ok(()))?)
-}
 
-struct Tournament<'a> {
-    args: &'a Args,
-    field: &'a Field,
-    rules: Rules,
-    openings: &'a [Position],
-    records: Vec<String>,
-}
-
-impl Tournament<'_> {
-    fn play(&mut self, limits: &Limits) -> Vec<MatchResult> {
-        let pairings = self.field.pairings();
-        let style =
-            ProgressStyle::with_template("{bar:24} {pos}/{len} pairs, {eta} left  {wide_msg}")
-                .expect("the template is valid");
-        let bar = ProgressBar::new((pairings.len() * self.openings.len()) as u64).with_style(style);
-        let mut results = Vec::new();
-        for (number, &players) in (1..).zip(&pairings).take_while(|_| !limits.stop.is_requested()) {
-            let [first, second] = players.map(|player| &self.field.contenders[player]);
-            if bar.is_hidden() {
-                note!(
-                    "match {number} of {}: {} against {}",
-                    pairings.len(),
-                    first.name,
-                    second.name
-                );
-            }
-            let entrants = [first, second].map(|contender| contender.entrant(self.rules, limits));
-            results.push(self.play_match(players, entrants.each_ref(), &limits.stop, &bar));
+    fn limits(&self) -> Limits {
+        match (self.nodes, self.movetime) {
+            (Some(nodes), _) => Limits::nodes(nodes),
+            (_, Some(time)) => Limits::time(time),
+            _ if self.clock.is_some() => Limits::default(),
+            _ if self.players.len() == 1 => Limits::nodes(RATED_NODES),
+            _ => Limits::time(DEFAULT_MOVETIME),
         }
-        bar.finish_and_clear();
-        results
     }
 
-    fn play_match(
-        &mut self,
-        players: [usize; 2],
-        entrants: [&Entrant; 2],
-        stop: &Stop,
-        bar: &ProgressBar,
-    ) -> MatchResult {
-        let names = players.map(|player| self.field.contenders[player].name.as_str());
-        let mut forfeits = Vec::new();
-        let arena = Arena::new(self.rules, self.openings, Seed(self.args.seed)).until(stop);
-        let tally = arena.play(entrants, |pair, tally| {
-            for (played, sides) in pair.iter().zip([names, [names[1], names[0]]]) {
-                forfeits.extend(results::forfeit(played, sides));
-                self.records
-                    .extend(self.args.save.is_some().then(|| record(played, sides).to_string()));
+    /// The file to add games to, and the pairs that it has already.
+    fn saved_games(
+        &self,
+        limits: &Limits,
+        rules: Rules,
+    ) -> Result<(Option<SavedGames>, Vec<[Finished; 2]>)> {
+        let (movetime, clock) =
+            (limits.time.map(|time| time.as_millis()), self.clock.map(|it| it.to_string()));
+        let conditions = format!(
+            "{}, seed {}",
+            describe_limit(limits.nodes, movetime, clock.as_deref()),
+            self.seed
+        );
+        match (&self.save, &self.resume) {
+            (Some(one), Some(other)) if one != other => {
+                anyhow::bail!("--resume adds to its own file, so leave --save out")
             }
-            bar.inc(1);
-            bar.set_message(format!(
-                "{} {:.1}% against {}",
-                names[0],
-                100.0 * tally.score(),
-                names[1]
-            ));
-            self.args
-                .sprt
-                .and_then(|sprt| sprt.decide(tally))
-                .map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
-        });
-        MatchResult::new(players, tally, forfeits, self.args.sprt)
-    }
-}
-
-/// `sides` has White's name first.
-fn record(played: &PlayedGame, sides: [&str; 2]) -> Record {
-    let mut record =
-        Record::new(played.game.clone()).with_tag("White", sides[0]).with_tag("Black", sides[1]);
-    record.result = Some(played.outcome);
-    match (&played.forfeit, played.game.outcome()) {
-        (Some(forfeit), _) => record.with_tag("Termination", &format!("forfeit, {forfeit}")),
-        (None, None) => record.with_tag("Termination", &format!("drawn at {MAX_PLIES} plies")),
-        (None, Some(_)) => record,
+            (_, Some(path)) if path.exists() => {
+                let (saved, pairs) = SavedGames::resume(path, conditions, rules)?;
+                note!("{}: going on from {} pairs", path.display(), pairs.len());
+                Ok((Some(saved), pairs))
+            }
+            (_, Some(path)) => {
+                note!("{}: no games yet, so this is the start", path.display());
+                Ok((Some(SavedGames::begin(path, conditions)?), Vec::new()))
+            }
+            (path, None) => Ok((
+                path.as_ref().map(|path| SavedGames::begin(path, conditions)).transpose()?,
+                Vec::new(),
+            )),
+        }
     }
 }

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use lasca_arena::{Decision, Meeting, PlayedGame, Rating, Sprt, Tally, ratings};
+use lasca_arena::{Decision, Meeting, Rating, Sprt, Tally, ratings};
 use lasca_rules::{Outcome, Rules, Variant};
 use lasca_search::Limits;
+use lasca_study::TimeControl;
 use serde::Serialize;
 
 use super::field::Field;
+use super::saved::Finished;
 use crate::output::table;
 use crate::seeds::{self, Spread};
+use crate::trend::Trend;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Results {
@@ -18,10 +21,15 @@ pub(super) struct Results {
     draw_plies: u16,
     nodes: Option<u64>,
     movetime: Option<u128>,
+    /// In seconds, such as `1+0.01`.
+    clock: Option<String>,
     players: Vec<PlayerResult>,
     matches: Vec<MatchResult>,
     /// Networks that differ only by seed.
     groups: Vec<Group>,
+    /// For a run alone: whether it is still learning, and its gain over the last doubling of its time.
+    learning: Option<String>,
+    gain: Option<Rating>,
 }
 
 #[derive(Debug, Serialize)]
@@ -73,13 +81,12 @@ struct Group {
     elo: Spread,
 }
 
-/// Who forfeited a game and why. `sides` has White's name first.
-pub(super) fn forfeit(played: &PlayedGame, sides: [&str; 2]) -> Option<ForfeitResult> {
-    let Outcome::Win(winner) = played.outcome else { return None };
-    Some(ForfeitResult {
-        player: sides[(!winner).index()].to_owned(),
-        reason: played.forfeit.as_ref()?.to_string(),
-    })
+impl ForfeitResult {
+    /// Who forfeited a game, and why.
+    pub(super) fn of(game: &Finished) -> Option<Self> {
+        let Outcome::Win(winner) = game.outcome else { return None };
+        Some(Self { player: game.names[(!winner).index()].clone(), reason: game.forfeit.clone()? })
+    }
 }
 
 impl MatchResult {
@@ -112,6 +119,7 @@ impl Results {
         field: &Field,
         rules: Rules,
         limits: &Limits,
+        clock: Option<TimeControl>,
         matches: Vec<MatchResult>,
     ) -> Self {
         let meetings: Vec<Meeting> = matches
@@ -133,7 +141,24 @@ impl Results {
             elo: Spread::of(players.iter().map(|&player| ratings[player].elo)),
             players,
         };
+        let gain = |(earlier, best): (Option<usize>, usize)| match earlier? {
+            earlier if earlier == best => None,
+            earlier => matches
+                .iter()
+                .filter_map(|it| it.seen_by(best))
+                .find(|&(other, _)| other == earlier)
+                .map(|(_, tally)| tally.rating()),
+        };
+        let learning = |doubling: (Option<usize>, usize)| match doubling {
+            (earlier, best) if earlier == Some(best) => {
+                "No candidate has passed the gate in the last doubling of its time.".to_owned()
+            }
+            _ => Trend(gain(doubling)).to_string(),
+        };
         Self {
+            learning: field.doubling.map(learning),
+            gain: field.doubling.and_then(gain),
+            clock: clock.map(|clock| clock.to_string()),
             rules: rules.variant,
             draw_plies: rules.draw_plies,
             nodes: limits.nodes,
@@ -223,15 +248,13 @@ impl fmt::Display for Results {
             [only] => self.write_match(f, only)?,
             _ => self.write_crosstable(f)?,
         }
-        let limit = self.nodes.map_or_else(
-            || format!("{} ms", self.movetime.unwrap_or(0)),
-            |nodes| format!("{nodes} nodes"),
-        );
+        let limit = describe_limit(self.nodes, self.movetime, self.clock.as_deref());
         write!(
             f,
-            "\nPlayed under {} rules at {limit} a move, unless a player has its own limit.",
+            "\nPlayed under {} rules at {limit}, unless a player has its own limit.",
             self.rules
         )?;
+        self.learning.iter().try_for_each(|words| write!(f, "\n{words}"))?;
         for Group { players, elo } in &self.groups {
             let names: Vec<&str> =
                 players.iter().map(|&player| self.players[player].name.as_str()).collect();
@@ -246,5 +269,17 @@ impl fmt::Display for Results {
         forfeits.into_iter().try_for_each(|((player, _), (count, reason))| {
             write!(f, "\n{player} forfeited {count} of its games: {reason}")
         })
+    }
+}
+
+pub(super) fn describe_limit(
+    nodes: Option<u64>,
+    movetime: Option<u128>,
+    clock: Option<&str>,
+) -> String {
+    match (nodes, clock) {
+        (Some(nodes), _) => format!("{nodes} nodes a move"),
+        (_, Some(clock)) => format!("{clock} seconds a game"),
+        _ => format!("{} ms a move", movetime.unwrap_or(0)),
     }
 }

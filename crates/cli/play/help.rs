@@ -39,14 +39,14 @@ resign  new             end, start anew lines      show the best lines
 level 1..10|easy|medium|hard|max        flip       turn the board
 go       let the engine take this side  numbers    Lasker's square numbers
 save [FILE]             write a record  position   the position as text
-quit (q)                save and leave  study      move both sides, with lines
+quit (q)                save and leave  study  resume   pause the game; go on
 
 STUDYING
 A different move in the past starts a variation.
 variation [N] (v)  switch to another    review [NODES]  mark the mistakes
 main               leave it             stop            cut that short
 promote            make it the main one mistake         go to the next one
-delete             this move and on     retry           try that one again
+delete  restore    from here; undo that retry           try that one again
 comment [TEXT]     on the last move     deeper          analyse for longer
 mark [!|?|!?|...]  on the last move     solve           look for a proof",
         variant = rules.variant,

@@ -15,7 +15,7 @@ use lasca_rules::{Colour, GameTree, Position};
 use lasca_study::{Engines, Level, Opponent, Session, Setup, TimeControl};
 
 use crate::options::{NamingArgs, RulesArgs};
-use crate::output::{note, printable};
+use crate::output::note;
 use crate::player::{self, Contender};
 use crate::records;
 
@@ -75,9 +75,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Ok(None) => {}
         Ok(Some(saved)) => note!("{saved}"),
         Err(cause) => {
-            let cause = printable(&format!("{cause:#}"));
             note!(
-                "The game could not be saved ({cause}), so here it is:\n{}",
+                "The game could not be saved ({cause:#}), so here it is:\n{}",
                 host.session().tree()
             );
         }
@@ -88,25 +87,29 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 impl Args {
     fn host(&self) -> Result<Host> {
         let (mut opponent, mut setup) = (Contender::load(&self.against)?, Setup::default());
+        let rules = self.rules.resolve(opponent.rules())?;
+        let (file, tree) = match &self.file {
+            Some(path) => records::open(path, self.game, self.rules, rules, self.naming.get())
+                .map(|(file, tree)| (Some(file), tree))?,
+            None => (None, GameTree::new(rules, self.position)),
+        };
+        // A game that was saved in the middle keeps its level and its clock, unless flags say otherwise.
+        let saved = Setup::resuming(&tree);
         let has_levels = opponent.has_search();
-        let usual = (has_levels && !opponent.options.has_limits()).then_some(Level::MEDIUM);
+        let usual = (has_levels && !opponent.options.has_limits())
+            .then_some(saved.opponent.level.unwrap_or(Level::MEDIUM));
         opponent.options.level = self.level.or(opponent.options.level).or(usual);
         opponent.check()?;
         setup.opponent =
             Opponent { name: opponent.name.clone(), level: opponent.options.level, has_levels };
         setup.is_study = self.file.is_some() && self.colour.is_none() && self.clock.is_none();
-        (setup.clock, setup.naming) = (self.clock, self.naming.get());
+        (setup.clock, setup.naming) =
+            (self.clock.or(saved.clock.filter(|_| !setup.is_study)), self.naming.get());
         setup.engine_side = match self.colour {
             _ if setup.is_study => None,
             None | Some(Side::White) => Some(Colour::Black),
             Some(Side::Black) => Some(Colour::White),
             Some(Side::Both) => None,
-        };
-        let rules = self.rules.resolve(opponent.rules())?;
-        let (file, tree) = match &self.file {
-            Some(path) => records::open(path, self.game, self.rules, rules, setup.naming)
-                .map(|(file, tree)| (Some(file), tree))?,
-            None => (None, GameTree::new(rules, self.position)),
         };
         let engines = Engines::new(tree.rules(), opponent.opponent(), player::adviser()?);
         let storage = Storage { file, owns_file: false, folder: PathBuf::new() };

@@ -4,6 +4,7 @@ mod options;
 mod outside;
 mod process;
 mod source;
+pub(crate) mod tensors;
 
 use std::ffi::OsStr;
 use std::sync::Arc;
@@ -23,9 +24,9 @@ use source::Source;
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
 A PLAYER is builtin (the network in this program), random, alphabeta (the classical baseline), a
-checkpoint file, a run directory (its best), DIR@N (its generation N), or ugi:COMMAND (an outside
-engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS, depth=N,
-level=1..10|easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
+checkpoint or .safetensors file, a run directory (its best), DIR@N (its generation N), or
+ugi:COMMAND (an outside engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS,
+depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
@@ -63,6 +64,12 @@ impl Contender {
         ensure!(
             self.options.level.is_none() || self.has_search(),
             "only a network or alphabeta has levels"
+        );
+        // An allocation that fails later would abort the program.
+        let mebibytes = self.options.hash_mebibytes.unwrap_or(0);
+        ensure!(
+            std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(mebibytes << 20).is_ok(),
+            "there is not enough memory for a hash of {mebibytes} MB"
         );
         Ok(())
     }

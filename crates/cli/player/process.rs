@@ -17,7 +17,7 @@ pub(super) struct Process {
     child: Child,
     requests: Sender<String>,
     replies: Receiver<String>,
-    /// Ends any wait for a reply.
+    /// Cuts any wait for a reply short.
     stop: Stop,
 }
 
@@ -58,15 +58,16 @@ impl Process {
         mut other: impl FnMut(&str),
     ) -> Result<String, Forfeit> {
         self.tell(request);
-        let deadline = Instant::now() + patience;
+        let (mut deadline, mut is_told_to_stop) = (Instant::now() + patience, false);
         let hung =
             || Forfeit::Hung(format!("no {reply} within {}", humantime::format_duration(patience)));
         loop {
+            if self.stop.is_requested() && !is_told_to_stop {
+                self.tell("stop".to_owned());
+                (deadline, is_told_to_stop) = (deadline.min(Instant::now() + TIME_TO_QUIT), true);
+            }
             let left = deadline.checked_duration_since(Instant::now()).ok_or_else(hung)?;
             let line = match self.replies.recv_timeout(left.min(BETWEEN_LOOKS)) {
-                _ if self.stop.is_requested() => {
-                    return Err(Forfeit::Hung("it was stopped".to_owned()));
-                }
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => {

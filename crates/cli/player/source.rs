@@ -10,6 +10,7 @@ use lasca_net::{Checkpoint, Network, Stored};
 use lasca_train::{Generation, Run, read_stored};
 
 use super::outside::OutsideCommand;
+use super::tensors;
 
 /// `scripts/train-builtin.sh` replaces it.
 const BUILTIN: &[u8] = include_bytes!("builtin.ckpt");
@@ -35,6 +36,11 @@ impl Source {
             (Some("alphabeta"), _) => return Ok(Some(Self::Classical)),
             (Some("builtin"), _) => Checkpoint::from_bytes(BUILTIN)?,
             _ if path.is_dir() => read_stored(&Run::open(path)?.checkpoint(None)?)?,
+            _ if path.exists()
+                && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("safetensors")) =>
+            {
+                tensors::read(path)?
+            }
             _ if path.exists() => read_stored(path)?,
             (_, Some((run, generation))) => {
                 read_stored(&Run::open(&run)?.checkpoint(Some(generation))?)?

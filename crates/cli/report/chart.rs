@@ -1,4 +1,4 @@
-//! Lines, bands and dots against training time, as SVG.
+//! Lines, bands and dots against the course of training, as SVG.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use plotters::prelude::*;
 /// Small enough to stay readable when it is scaled to the width of a phone.
 const SIZE: (u32, u32) = (440, 270);
 
-/// Minutes of training, and a figure.
+/// A place along the axis, and a figure.
 pub(super) type Point = (f64, f64);
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ pub(super) struct Series {
 }
 
 /// The chart, or `None` if there is nothing to draw yet.
-pub(super) fn draw(series: &[Series], unit: &str) -> Result<Option<String>> {
+pub(super) fn draw(series: &[Series], across: &str, unit: &str) -> Result<Option<String>> {
     let points = || series.iter().flat_map(|series| &series.points);
     let Some(last) = points().map(|point| point.0).reduce(f64::max) else { return Ok(None) };
     let (low, high) = points()
@@ -74,7 +74,7 @@ pub(super) fn draw(series: &[Series], unit: &str) -> Result<Option<String>> {
             .bold_line_style(BLACK.mix(0.08))
             .axis_style(BLACK.mix(0.4));
         mesh.label_style(("sans-serif", 16)).x_label_formatter(&plain).y_label_formatter(&plain);
-        mesh.x_desc("minutes of training").y_desc(unit).draw()?;
+        mesh.x_desc(across).y_desc(unit).draw()?;
         for Series { mark, colour, points } in series {
             let (colour, line) = (RGBColor(colour.0, colour.1, colour.2), points.iter().copied());
             let dots =

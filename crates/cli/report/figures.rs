@@ -4,26 +4,28 @@ use anyhow::Result;
 use lasca_arena::Rating;
 use lasca_train::Metrics;
 
+use super::axis::Axis;
 use super::chart::{self, GREY, Mark, Point, Series};
+use super::history::{Group, History};
 use super::plans::{GATE, OTHERS, Plan, RATING, Reading};
-use super::{Group, History};
 use crate::seeds::Spread;
 
 /// A line with more points than this is averaged down, which also takes out its jitter.
 const MAX_LINE_POINTS: usize = 60;
 const MAX_DOTS: usize = 400;
 
-pub(super) struct Figure {
+#[derive(serde::Serialize)]
+pub(crate) struct Figure {
     pub title: &'static str,
     pub caption: &'static str,
     pub healthy: &'static str,
     pub svg: Option<String>,
 }
 
-pub(super) fn all(groups: &[Group<'_>]) -> Result<Vec<Figure>> {
+pub(super) fn all(groups: &[Group<'_>], axis: Axis) -> Result<Vec<Figure>> {
     let figure = |plan: &Plan, series: Vec<Series>| {
         let Plan { title, caption, healthy, unit, .. } = *plan;
-        Ok(Figure { title, caption, healthy, svg: chart::draw(&series, unit)? })
+        Ok(Figure { title, caption, healthy, svg: chart::draw(&series, axis.label(), unit)? })
     };
     let mut gates = for_each_run(groups, GATE.readings);
     let last_gate =
@@ -39,10 +41,10 @@ pub(super) fn all(groups: &[Group<'_>]) -> Result<Vec<Figure>> {
     strength.into_iter().chain(others).collect()
 }
 
-fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, Reading)]) -> Vec<Series> {
+fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, &str, Reading)]) -> Vec<Series> {
     let mut all = Vec::new();
     for Group { runs, colour } in groups {
-        for (run, &(mark, reading)) in
+        for (run, &(mark, _, reading)) in
             runs.iter().flat_map(|run| readings.iter().map(move |reading| (run, reading)))
         {
             let points = points(run, reading);
@@ -59,10 +61,10 @@ fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, Reading)]) -> Vec<Serie
 }
 
 fn points(run: &History, reading: impl Fn(&Metrics) -> Option<f64>) -> Vec<Point> {
-    let point = |metrics: &Metrics| {
-        Some((metrics.seconds / 60.0, reading(metrics).filter(|figure| figure.is_finite())?))
+    let point = |(&place, metrics): (&f64, &Metrics)| {
+        Some((place, reading(metrics).filter(|figure| figure.is_finite())?))
     };
-    run.metrics.iter().filter_map(point).collect()
+    run.places.iter().zip(&run.metrics).filter_map(point).collect()
 }
 
 fn averaged(points: &[Point]) -> Vec<Point> {
@@ -81,8 +83,8 @@ fn rating(group: &Group<'_>) -> Vec<Series> {
     let ratings = |run: &History, part: fn(Rating) -> f64| {
         let mut curve = averaged(&points(run, |metrics| metrics.rating.map(part)));
         // The rating that ended the last sitting is the run's final word.
-        let closing = run.standing.and_then(|standing| standing.rated).zip(run.metrics.last());
-        curve.extend(closing.map(|((_, rating), last)| (last.seconds / 60.0, part(rating))));
+        let closing = run.standing.and_then(|standing| standing.rated).zip(run.places.last());
+        curve.extend(closing.map(|((_, rating), &last)| (last, part(rating))));
         curve
     };
     let mut curves: Vec<Vec<Point>> =

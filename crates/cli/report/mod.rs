@@ -1,7 +1,10 @@
 //! `lasca report`: runs as one self-contained HTML page.
 
+mod axis;
 mod chart;
+mod charts_folder;
 mod figures;
+mod history;
 mod plans;
 mod summary;
 
@@ -9,12 +12,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use askama::Template;
-use lasca_train::{Config, Metrics, Run, Standing, write_atomically};
+use lasca_train::{Trainer, write_atomically};
 
 use crate::output::{printable, say};
-use crate::{presets, seeds, text_file};
-use chart::{Colour, PALETTE};
+use crate::text_file;
+pub(crate) use axis::Axis;
 use figures::Figure;
+use history::History;
 use summary::{Difference, GroupRow, RunRow};
 
 const FILE_NAME: &str = "report.html";
@@ -23,7 +27,7 @@ const MAX_RUNS: usize = 64;
 /// Draw the course of one run, or compare several, in an HTML file
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  lasca report runs/default\n  lasca report runs/a runs/b --output comparison.html"
+    after_help = "Examples:\n  lasca report runs/default\n  lasca report runs/a runs/b --output comparison.html\n  lasca report runs/a runs/b --axis cpu --charts figures"
 )]
 pub(crate) struct Args {
     /// Run directories
@@ -32,21 +36,18 @@ pub(crate) struct Args {
     /// Where to write [default: report.html in the first DIR]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// What to draw the charts against
+    #[arg(long, ignore_case = true, default_value = "time")]
+    axis: Axis,
+    /// Also write each chart as SVG, and its data as CSV, in this folder
+    #[arg(long, value_name = "DIR")]
+    charts: Option<PathBuf>,
 }
 
-/// A run, read for the report.
-struct History {
-    name: String,
-    config: Config,
-    metrics: Vec<Metrics>,
-    /// Absent until the run has saved generation 0.
-    standing: Option<Standing>,
-}
-
-/// Runs that differ only by seed, drawn in one colour.
-struct Group<'a> {
-    runs: Vec<&'a History>,
-    colour: Colour,
+/// A sweep's table, with its heading first, and its verdict.
+pub(crate) struct Comparison {
+    pub rows: Vec<Vec<String>>,
+    pub verdict: String,
 }
 
 /// The template escapes everything but the charts, which hold no text of the user's.
@@ -55,6 +56,7 @@ struct Group<'a> {
 struct Page {
     title: String,
     is_live: bool,
+    comparison: Option<Comparison>,
     runs: Vec<RunRow>,
     groups: Vec<GroupRow>,
     differences: Vec<Difference>,
@@ -70,52 +72,63 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "{} exists and is not a report; choose another name with --output",
         path.display()
     );
-    write_atomically(&path, render(&args.runs, false)?.as_bytes())?;
+    let runs = read(&args.runs, args.axis)?;
+    let page = Page::new(&runs, args.axis)?;
+    args.charts
+        .as_ref()
+        .map_or(Ok(()), |folder| charts_folder::write(folder, &runs, &page.figures))?;
+    page.write(&path)?;
     Ok(say!("{}", printable(&path.to_string_lossy()))?)
 }
 
 /// Writes a run's own report. A live one reloads itself in the browser.
-pub(crate) fn refresh(run: &Path, is_live: bool) -> Result<PathBuf> {
-    let path = run.join(FILE_NAME);
-    write_atomically(&path, render(&[run.to_owned()], is_live)?.as_bytes())?;
-    Ok(path)
+pub(crate) fn refresh(trainer: &Trainer, run: &Path, is_live: bool) -> Result<PathBuf> {
+    let page = Page { is_live, ..Page::new(&[History::read(run, Axis::Time)?], Axis::Time)? };
+    trainer.write_file(FILE_NAME, page.render()?.as_bytes())?;
+    Ok(run.join(FILE_NAME))
 }
 
-fn render(paths: &[PathBuf], is_live: bool) -> Result<String> {
-    let read = |path: &PathBuf| {
-        let run = Run::open(path)?;
-        let standing = run.progress().ok().map(|progress| run.standing(&progress)).transpose()?;
-        Ok(History {
-            standing,
-            name: path.to_string_lossy().into_owned(),
-            config: run.config(&presets::defaults())?,
-            metrics: run.metrics()?,
+/// Writes a sweep's report.
+pub(crate) fn compare(
+    runs: &[PathBuf],
+    axis: Axis,
+    comparison: Comparison,
+    path: &Path,
+) -> Result<()> {
+    Page { comparison: Some(comparison), ..Page::new(&read(runs, axis)?, axis)? }.write(path)
+}
+
+/// The charts of a run's own report.
+pub(crate) fn figures_of(run: &Path) -> Result<Vec<Figure>> {
+    figures::all(&history::group(&[History::read(run, Axis::Time)?]), Axis::Time)
+}
+
+fn read(paths: &[PathBuf], axis: Axis) -> Result<Vec<History>> {
+    paths.iter().map(|path| History::read(path, axis)).collect()
+}
+
+impl Page {
+    fn new(runs: &[History], axis: Axis) -> Result<Self> {
+        let groups = history::group(runs);
+        Ok(Self {
+            title: if let [only] = runs {
+                only.name.clone()
+            } else {
+                format!("{} runs", runs.len())
+            },
+            is_live: false,
+            comparison: None,
+            runs: groups
+                .iter()
+                .flat_map(|group| group.runs.iter().map(|run| RunRow::new(run, group.colour)))
+                .collect(),
+            groups: groups.iter().filter_map(GroupRow::new).collect(),
+            differences: summary::differences(&groups),
+            figures: figures::all(&groups, axis)?,
         })
-    };
-    let runs: Vec<History> = paths.iter().map(read).collect::<Result<_>>()?;
-    let members = seeds::group(runs.len(), |a, b| {
-        seeds::differ_only_by_seed(&runs[a].config, &runs[b].config)
-    });
-    let group = |(members, &colour): (Vec<usize>, &Colour)| Group {
-        runs: members.into_iter().map(|index| &runs[index]).collect(),
-        colour,
-    };
-    let groups: Vec<Group<'_>> =
-        members.into_iter().zip(PALETTE.iter().cycle()).map(group).collect();
-    let page = Page {
-        title: if let [only] = &runs[..] {
-            only.name.clone()
-        } else {
-            format!("{} runs", runs.len())
-        },
-        is_live,
-        runs: groups
-            .iter()
-            .flat_map(|group| group.runs.iter().map(|run| RunRow::new(run, group.colour)))
-            .collect(),
-        groups: groups.iter().filter_map(GroupRow::new).collect(),
-        differences: summary::differences(&groups),
-        figures: figures::all(&groups)?,
-    };
-    Ok(page.render()?)
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        Ok(write_atomically(path, self.render()?.as_bytes())?)
+    }
 }

@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use lasca_train::{Metrics, StageSeconds, WorkerMetrics};
 
 use super::chart::Colour;
-use super::{Group, History};
+use super::history::{Group, History};
 use crate::seeds::Spread;
 use crate::status::describe_worker;
 

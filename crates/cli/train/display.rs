@@ -1,12 +1,13 @@
 //! Progress on standard error: a bar on a terminal, and otherwise a line for each generation.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use lasca_train::{Conclusion, Metrics, Notice, Progress, Verdict};
 
-use super::Goal;
-use crate::output::{note, printable};
+use super::goal::Goal;
+use crate::output::note;
 
 pub(super) struct Display {
     bar: ProgressBar,
@@ -14,25 +15,35 @@ pub(super) struct Display {
 }
 
 /// How much of this sitting is done.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Pace {
     goal: Goal,
-    first_generation: u32,
+    /// The run's generations and games when the sitting began, and now.
+    first: [u64; 2],
+    reached: Arc<Mutex<[u64; 2]>>,
 }
 
 impl Pace {
-    fn share_done(self, generation: u64) -> f64 {
-        let by_time = self.goal.time.map(|time| self.goal.started.elapsed().div_duration_f64(time));
-        let since_first = |generation: f64| generation - f64::from(self.first_generation);
-        let by_count = self
-            .goal
-            .generation
-            .map(|last| since_first(generation as f64) / since_first(last.0.into()));
-        by_time.into_iter().chain(by_count).fold(0.0, f64::max).min(1.0)
+    fn counts(progress: &Progress) -> [u64; 2] {
+        [progress.generation.0.into(), progress.games]
     }
 
-    fn time_left(self, generation: u64) -> String {
-        let done = self.share_done(generation);
+    fn share_done(&self) -> f64 {
+        let (reached, last) = (
+            *self.reached.lock().expect("no holder panics"),
+            [self.goal.generation.map(|it| it.0.into()), self.goal.games],
+        );
+        let share = |kind: usize| {
+            Some(
+                (reached[kind] - self.first[kind]) as f64
+                    / last[kind]?.saturating_sub(self.first[kind]) as f64,
+            )
+        };
+        (0..2).filter_map(share).fold(self.goal.share_of_time(), f64::max).min(1.0)
+    }
+
+    fn time_left(&self) -> String {
+        let done = self.share_done();
         match Duration::try_from_secs_f64(
             (self.goal.started.elapsed().as_secs_f64() * (1.0 - done) / done).round(),
         ) {
@@ -44,16 +55,16 @@ impl Pace {
 
 impl Display {
     pub(super) fn new(goal: Goal, progress: &Progress) -> Self {
-        let pace = Pace { goal, first_generation: progress.generation.0 };
-        let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let filled = (pace.share_done(state.pos()) * 30.0) as usize;
-            let _ = write!(out, "[{:<30}] {}", "=".repeat(filled), pace.time_left(state.pos()));
+        let first = Pace::counts(progress);
+        let pace = Pace { goal, first, reached: Arc::new(Mutex::new(first)) };
+        let drawn = pace.clone();
+        let draw = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let filled = (drawn.share_done() * 30.0) as usize;
+            let _ = write!(out, "[{:<30}] {}", "=".repeat(filled), drawn.time_left());
         };
         let style = ProgressStyle::with_template("{spinner} {pace}\n{wide_msg}")
             .expect("the template is valid");
-        let bar = ProgressBar::no_length()
-            .with_style(style.with_key("pace", draw))
-            .with_position(progress.generation.0.into());
+        let bar = ProgressBar::no_length().with_style(style.with_key("pace", draw));
         bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar, pace }
     }
@@ -63,6 +74,7 @@ impl Display {
             Notice::SetAside(cause, place) => {
                 format!("warning: {cause}; moved to {}", place.display())
             }
+            Notice::Postponed(cause) => format!("warning: {cause}; it will be tried again"),
             Notice::WaitingForWorkers => "waiting for games from `lasca worker`".to_owned(),
             _ => return,
         };
@@ -70,7 +82,7 @@ impl Display {
     }
 
     pub(super) fn say(&self, text: &str) {
-        self.bar.suspend(|| note!("{}", printable(text)));
+        self.bar.suspend(|| note!("{text}"));
     }
 
     pub(super) fn conclude(&self, Conclusion { generation, best, gate, rating, .. }: &Conclusion) {
@@ -84,6 +96,7 @@ impl Display {
 
     pub(super) fn show(&self, metrics: &Metrics, progress: &Progress) {
         let generation = metrics.generation;
+        *self.pace.reached.lock().expect("no holder panics") = Pace::counts(progress);
         let rate = metrics.selfplay.games as f64 / metrics.stage_seconds.wall;
         let losses = metrics
             .training_loss
@@ -101,7 +114,7 @@ impl Display {
         .flatten()
         .collect();
         if self.bar.is_hidden() {
-            let parts = [vec![status], news, vec![self.pace.time_left(generation.0.into())]];
+            let parts = [vec![status], news, vec![self.pace.time_left()]];
             note!("generation {generation}: {}", parts.concat().join("; "));
             return;
         }
@@ -109,7 +122,6 @@ impl Display {
             self.bar.println(format!("generation {generation}: {}", news.join("; ")));
         }
         let rating = progress.rated.map(|(_, rating)| format!(", Elo {:.0}", rating.elo));
-        self.bar.set_position(generation.0.into());
         self.bar.set_message(format!("{status}{}", rating.unwrap_or_default()));
     }
 }

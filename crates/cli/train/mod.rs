@@ -4,13 +4,14 @@ mod display;
 mod goal;
 mod idle;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use lasca_net::Sources;
 use lasca_search::Stop;
-use lasca_train::{Generation, Overrides, Run, Setup, Trainer};
+use lasca_train::{Error, Generation, Overrides, Run, Setup, Trainer};
 
 use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, duration, thread_pool};
 use crate::output::{note, printable, say, shell_word};
@@ -18,7 +19,7 @@ use crate::player::Contender;
 use crate::presets::Start;
 use crate::{presets, report, signals};
 use display::Display;
-use goal::Goal;
+use goal::{Goal, Spent};
 use idle::IdleWatch;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
@@ -41,18 +42,24 @@ pub(crate) struct Args {
     /// Change one setting, such as learner.batch=512
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Train for this much further time [default: 10m, unless --generations is given]
+    /// Train for this much further time [default: 10m, unless another budget is given]
     #[arg(long = "for", value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
+    /// Train for this much further core time, summed over the threads
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    cpu: Option<Duration>,
+    /// Stop with the generation that brings the run to this many self-play games in all
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
     /// Stop when the run has this many generations in all
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
     /// The seed of a new run [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Start a new run on the weights of builtin, a run, DIR@N or a checkpoint
+    /// Start a new run on the weights of builtin, a run, DIR@N, a checkpoint or a .safetensors file
     #[arg(long, value_name = "PLAYER")]
-    init: Option<String>,
+    init: Option<OsString>,
     /// Start a new run, of any network shape, on the newest games of an earlier one
     #[arg(long, value_name = "DIR")]
     games_from: Option<PathBuf>,
@@ -69,16 +76,29 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let (started, stop) = (Instant::now(), signals::catch()?);
-    let (pool, overrides, setup) =
+    let (pool, overrides, mut setup) =
         (thread_pool(args.threads.count())?, args.overrides()?, args.setup()?);
+    setup.stop = stop.clone();
     let mut trainer =
-        pool.install(|| Trainer::open(&args.run, &presets::defaults(), &overrides, setup))?;
+        match pool.install(|| Trainer::open(&args.run, &presets::defaults(), &overrides, setup)) {
+            Err(Error::Stopped) => {
+                return Ok(say!("Stopped while reading games. The same command goes on.")?);
+            }
+            opened => opened?,
+        };
     announce(&trainer);
 
-    let time = args.time.or(args.generations.is_none().then_some(DEFAULT_TIME));
-    let goal = Goal { started, time, generation: args.generations.map(Generation) };
+    let has_budget = args.generations.is_some() || args.cpu.is_some() || args.games.is_some();
+    let time = args.time.or((!has_budget).then_some(DEFAULT_TIME));
+    let goal = Goal {
+        started,
+        time,
+        cpu: args.cpu,
+        games: args.games,
+        generation: args.generations.map(Generation),
+    };
     let trained = pool.install(|| pursue(args, goal, &mut trainer, &stop));
-    let report = refresh_report(&args.run, false);
+    let report = refresh_report(&trainer, &args.run, false);
     trained?;
 
     let (progress, run) = (trainer.progress(), shell_word(&args.run));
@@ -101,32 +121,34 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
     // Waiting for workers or for a GPU is no fault.
     let is_on_cores = !args.workers_only && trainer.is_on_cpu();
     let mut idle = is_on_cores.then(|| IdleWatch::new(rayon::current_num_threads()));
-    let (mut last_took, mut next_report) = (Duration::ZERO, Instant::now());
-    while goal.allows_another(trainer.progress().generation, last_took) {
-        let began = Instant::now();
+    let (mut last_took, mut next_report) = (Spent::default(), Instant::now());
+    while goal.allows_another(trainer.progress(), last_took) {
+        let before = goal.spent();
         let Some(metrics) = trainer.advance(&stop, |notice| display.tell(&notice))? else { break };
-        last_took = began.elapsed();
+        last_took = goal.spent().since(before);
         display.show(&metrics, trainer.progress());
         if let Some(advice) = idle.as_mut().and_then(|idle| idle.advice(&metrics.stage_seconds)) {
             display.say(&advice);
         }
         let now = Instant::now();
         if now >= next_report {
-            refresh_report(&args.run, true);
+            refresh_report(trainer, &args.run, true);
             // A long run's report is slow to draw, and must not take more than 1% of its time.
             next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
         }
     }
-    if let Some(conclusion) = trainer.conclude(goal.closing_deadline(), signal)? {
+    if let Some(conclusion) =
+        trainer.conclude(goal.closing_deadline(rayon::current_num_threads()), signal)?
+    {
         display.conclude(&conclusion);
     }
     Ok(())
 }
 
 /// The report is only a view, so training goes on without it.
-fn refresh_report(run: &Path, is_live: bool) -> Option<PathBuf> {
+fn refresh_report(trainer: &Trainer, run: &Path, is_live: bool) -> Option<PathBuf> {
     let warn = |cause: anyhow::Error| note!("warning: the report was not written: {cause:#}");
-    report::refresh(run, is_live).map_err(warn).ok()
+    report::refresh(trainer, run, is_live).map_err(warn).ok()
 }
 
 impl Args {
@@ -139,7 +161,10 @@ impl Args {
         setup.games_from = self.games_from.as_deref().map(Run::open).transpose()?;
         if let Some(name) = &self.init {
             let checkpoint = Contender::load(name)?.checkpoint().cloned();
-            setup.init = Some((name.clone(), checkpoint.context("--init must be a network")?));
+            setup.init = Some((
+                name.to_string_lossy().into_owned(),
+                checkpoint.context("--init must be a network")?,
+            ));
         }
         Ok(setup)
     }
@@ -149,7 +174,12 @@ impl Args {
         let games_from = self.games_from.as_deref().map(std::path::absolute).transpose()?;
         let started_on = stored.games_from.as_deref().map(Path::new);
         for (flag, is_same) in [
-            ("--init", self.init.is_none() || self.init == stored.init),
+            (
+                "--init",
+                self.init
+                    .as_ref()
+                    .is_none_or(|name| stored.init.as_deref() == Some(&name.to_string_lossy())),
+            ),
             ("--games-from", games_from.is_none() || games_from.as_deref() == started_on),
         ] {
             ensure!(
@@ -161,24 +191,17 @@ impl Args {
     }
 
     fn overrides(&self) -> Result<Overrides> {
-        let mut overrides = Overrides::default();
-        if let Some(name) = &self.config {
-            let start = match Run::open(&self.run).and_then(|run| run.progress()) {
-                Ok(_) => Start::Resumed,
-                Err(_) if self.init.is_some() => Start::Given,
-                Err(_) => Start::Random,
-            };
-            presets::add(&mut overrides, name, start)?;
-        }
-        let flags = [
-            self.seed.map(|seed| format!("seed={seed}")),
-            self.rules.rules.map(|variant| format!("rules={variant}")),
-            self.rules.draw_plies.map(|plies| format!("draw_plies={plies}")),
-        ];
-        for assignment in self.set.iter().chain(flags.iter().flatten()) {
-            overrides.add_assignment(assignment)?;
-        }
-        Ok(overrides)
+        let start = match Run::open(&self.run).and_then(|run| run.progress()) {
+            Ok(_) => Start::Resumed,
+            Err(_) if self.init.is_some() => Start::Given,
+            Err(_) => Start::Random,
+        };
+        let flags = self
+            .seed
+            .map(|seed| format!("seed={seed}"))
+            .into_iter()
+            .chain(self.rules.assignments());
+        presets::overrides(self.config.as_deref(), start, self.set.iter().cloned().chain(flags))
     }
 }
 

@@ -128,7 +128,9 @@ impl Server {
             "hash" | "threads" | "search" => {
                 let mut changed = self.contender.clone();
                 changed.options.set(name, value)?;
-                changed.check()?;
+                // The new table must fit only in the old one's place, and not beside it.
+                self.engine = None;
+                changed.check().inspect_err(|_| self.rebuild_engine())?;
                 self.contender = changed;
             }
             _ => bail!("unknown option {name:?}"),

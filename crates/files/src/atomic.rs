@@ -11,27 +11,45 @@ pub const SCRATCH_PREFIX: &str = ".lasca-partial-";
 
 /// Windows refuses to replace a file that another program has open without `FILE_SHARE_DELETE`
 /// (see `dwShareMode` in Microsoft's page on `CreateFileW`). Readers soon close it, so wait for them.
-const RENAME_TRIES: u32 = if cfg!(windows) { 40 } else { 1 };
+const RENAME_RETRIES: usize = if cfg!(windows) { 40 } else { 0 };
 const BETWEEN_TRIES: Duration = Duration::from_millis(50);
 
 /// Writes a file so that a reader, or a crash, sees either the old contents or the new.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut scratch = scratch_beside(path)?;
-    scratch.as_file_mut().write_all(contents)?;
-    if let Ok(old) = fs::metadata(path) {
-        // Some file systems have no permissions to keep.
-        let _ = scratch.as_file().set_permissions(old.permissions());
-    }
-    sync(scratch.as_file())?;
-    // Rename last: a reader must never see half a file.
-    for _ in 1..RENAME_TRIES {
-        match scratch.persist(path) {
-            Ok(_) => return Ok(()),
-            Err(refused) => scratch = refused.file,
+    Replacement::prepare(path, contents)?.commit()
+}
+
+/// [`replace`] in two steps. If the folder is swapped for another between them, the second fails,
+/// so whatever is checked there holds for the folder that is written to.
+#[derive(Debug)]
+pub struct Replacement<'a> {
+    path: &'a Path,
+    scratch: NamedTempFile,
+}
+
+impl<'a> Replacement<'a> {
+    /// Writes the contents under a scratch name, which is removed if this is dropped.
+    pub fn prepare(path: &'a Path, contents: &[u8]) -> io::Result<Self> {
+        let mut scratch = scratch_beside(path)?;
+        scratch.as_file_mut().write_all(contents)?;
+        if let Ok(old) = fs::metadata(path) {
+            // Some file systems have no permissions to keep.
+            let _ = scratch.as_file().set_permissions(old.permissions());
         }
-        thread::sleep(BETWEEN_TRIES);
+        sync(scratch.as_file()).map(|()| Self { path, scratch })
     }
-    Ok(scratch.persist(path).map(drop)?)
+
+    /// Renames them into place.
+    pub fn commit(mut self) -> io::Result<()> {
+        for _ in std::iter::repeat_n((), RENAME_RETRIES) {
+            match self.scratch.persist(self.path) {
+                Ok(_) => return Ok(()),
+                Err(refused) => self.scratch = refused.file,
+            }
+            thread::sleep(BETWEEN_TRIES);
+        }
+        Ok(self.scratch.persist(self.path).map(drop)?)
+    }
 }
 
 /// Waits until a file's data is on the disk, where the file system can promise that.

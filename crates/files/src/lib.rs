@@ -3,5 +3,5 @@
 mod atomic;
 mod text;
 
-pub use atomic::{NewFile, SCRATCH_PREFIX, replace, sync};
+pub use atomic::{NewFile, Replacement, SCRATCH_PREFIX, replace, sync};
 pub use text::{MAX_TEXT_BYTES, read_text};

@@ -25,6 +25,12 @@ pub struct Storage {
     pub folder: PathBuf,
 }
 
+impl Storage {
+    fn adopt(&mut self, made: RecordFile) {
+        (self.file, self.owns_file) = (Some(made), true);
+    }
+}
+
 /// Something for a screen to announce.
 #[derive(Debug)]
 pub enum Event {
@@ -95,10 +101,10 @@ impl Host {
         let (tree, storage) = (self.session.tree(), &mut self.storage);
         match (&mut storage.file, path) {
             (Some(file), _) if path.is_none_or(|path| file.is_at(path)) => file.update(tree)?,
-            (file, Some(path)) => *file = Some(RecordFile::create(path, tree)?),
-            (file, None) => *file = Some(RecordFile::create_in(&storage.folder, tree)?),
+            (_, Some(path)) => storage.adopt(RecordFile::create(path, tree)?),
+            (_, None) => storage.adopt(RecordFile::create_in(&storage.folder, tree)?),
         }
-        (self.saved_revision, storage.owns_file) = (self.session.revision(), true);
+        self.saved_revision = self.session.revision();
         Ok(storage.file.as_ref().expect("it was just saved"))
     }
 
@@ -110,7 +116,7 @@ impl Host {
         }
         if !self.storage.owns_file || self.save(None).is_err() {
             let file = RecordFile::create_in(&self.storage.folder, self.session.tree())?;
-            (self.storage.file, self.storage.owns_file) = (Some(file), true);
+            self.storage.adopt(file);
             self.saved_revision = self.session.revision();
         }
         Ok(self.storage.file.as_ref())

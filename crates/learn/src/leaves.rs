@@ -1,7 +1,7 @@
 //! Evaluating the leaves of many searches at once.
 
 use burn::tensor::Tensor;
-use lasca_rules::Rules;
+use lasca_rules::{Move, Position, Rules};
 use lasca_search::{Tree, Value};
 
 use crate::failure::read;
@@ -23,9 +23,7 @@ impl Model {
         }
         let mut inputs = Inputs::default();
         trees.iter().for_each(|tree| inputs.push(rules, tree.leaf().position, tree.leaf().moves));
-        // Joined, they come back from a GPU in one wait.
-        let prediction = self.forward(&inputs);
-        let answers = read(Tensor::cat(vec![prediction.log_odds, prediction.moves], 1))?;
+        let answers = self.answer(&inputs)?;
         for (tree, answer) in trees.iter_mut().zip(answers.chunks(answers.len() / inputs.len())) {
             tree.expand(|_, logits| {
                 logits.copy_from_slice(&answer[1..=logits.len()]);
@@ -33,5 +31,25 @@ impl Model {
             });
         }
         Ok(())
+    }
+
+    /// One position's value, and a logit for each of its legal `moves`.
+    pub fn evaluate(
+        &self,
+        rules: Rules,
+        position: &Position,
+        moves: &[Move],
+    ) -> Result<(Value, Vec<f32>), Failure> {
+        let mut inputs = Inputs::default();
+        inputs.push(rules, position, moves);
+        let answer = self.answer(&inputs)?;
+        Ok((Value::from_log_odds(answer[0]), answer[1..=moves.len()].to_vec()))
+    }
+
+    /// A row for each position: its log-odds, and then its moves' logits. Joined, they come back
+    /// from a GPU in one wait.
+    fn answer(&self, inputs: &Inputs) -> Result<Vec<f32>, Failure> {
+        let prediction = self.forward(inputs);
+        read(Tensor::cat(vec![prediction.log_odds, prediction.moves], 1))
     }
 }

@@ -1,6 +1,6 @@
 use burn::tensor::activation::{log_sigmoid, log_softmax};
 use burn::tensor::{Tensor, TensorData};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::failure::read;
 use crate::{Batch, Failure, Prediction};
@@ -10,9 +10,16 @@ use crate::{Batch, Failure, Prediction};
 #[non_exhaustive]
 pub struct Losses {
     /// Of the mover's chances, over positions with no capture to make.
+    #[serde(deserialize_with = "null_as_nan")]
     pub value: f32,
     /// Of the policy, over legal moves only.
+    #[serde(deserialize_with = "null_as_nan")]
     pub policy: f32,
+}
+
+/// JSON has no NaN, so a loss that overflowed is stored as `null`.
+fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f32::NAN))
 }
 
 impl Losses {

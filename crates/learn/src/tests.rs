@@ -35,7 +35,7 @@ fn lesson_value(position: &Position) -> Value {
     Value::of_mover(((own - other) / 3.0).tanh())
 }
 
-fn lesson(positions: &[Position]) -> Batch {
+fn batch_of(positions: &[Position]) -> Batch {
     let mut batch = Batch::default();
     for position in positions {
         let moves = position.legal_moves(Variant::Classic);
@@ -92,11 +92,11 @@ fn assert_same_gradients(shape: Shape, learners: [&Learner; 2], parts: &[Batch],
 fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
     let positions = positions(400);
     for shape in families() {
-        let learner = trained(shape, &lesson(&positions[..200]), 40);
+        let learner = trained(shape, &batch_of(&positions[..200]), 40);
         let (model, network) = (on_cpu(&learner), Network::new(&learner.candidate().unwrap()));
         let (mut inference, mut largest_logit) = (Inference::new(network, Rules::default()), 0.0);
         for position in &positions {
-            let expected = model.forward(lesson(&[*position]).inputs());
+            let expected = model.forward(batch_of(&[*position]).inputs());
             let moves = position.legal_moves(Variant::Classic);
             let mut logits = vec![0.0; moves.len()];
             let log_odds = inference.forward(position, &moves, &mut logits);
@@ -112,7 +112,7 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
 #[test]
 fn each_tree_in_a_batch_gets_its_own_answer() {
     let (rules, positions) = (Rules::default(), positions(30));
-    let model = on_cpu(&trained(families()[1], &lesson(&positions), 20));
+    let model = on_cpu(&trained(families()[1], &batch_of(&positions), 20));
     let search = |positions: &[Position]| {
         let new = |&root: &Position| Tree::new(rules, TreeSettings::default(), root);
         let mut trees: Vec<Tree> = positions.iter().map(new).collect();
@@ -129,12 +129,12 @@ fn each_tree_in_a_batch_gets_its_own_answer() {
 }
 
 fn in_parts(positions: &[Position]) -> Vec<Batch> {
-    positions.chunks(30).map(lesson).collect()
+    positions.chunks(30).map(batch_of).collect()
 }
 
 #[test]
 fn the_sparse_gradient_and_losses_are_the_dense_ones() {
-    let (parts, batch) = (in_parts(&positions(100)), lesson(&positions(100)));
+    let (parts, batch) = (in_parts(&positions(100)), batch_of(&positions(100)));
     for shape in [families()[0], families()[2], Shape::patterns(128, 16).unwrap()] {
         let sparse = trained(shape, &batch, 8);
         let dense = Learner::dense(&sparse.state().unwrap(), &Device::default());
@@ -179,7 +179,7 @@ fn steps_give_the_same_bytes_on_any_number_of_threads() {
 
 #[test]
 fn the_average_moves_its_share_of_the_way_to_the_latest_weights() {
-    let batch = lesson(&positions(50));
+    let batch = batch_of(&positions(50));
     let mut learner = trained(families()[0], &batch, 0);
     let start = learner.candidate().unwrap();
     (0..4).for_each(|_| learner.step(&batch, StepSettings { average_steps: 16.0, ..SETTINGS }));
@@ -200,7 +200,11 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
 
     let device =
         Device::open(if cfg!(feature = "cuda") { Backend::Cuda } else { Backend::Wgpu }).unwrap();
-    let batch = lesson(&positions(100));
+    // On Ampere and later, a matrix product may round its inputs to TF32's 10 bits of mantissa
+    // (NVIDIA's CUDA C++ Programming Guide, "Alternate Floating Point"). That is 0.05% an input.
+    let (logit_tolerance, gradient_tolerance) =
+        if cfg!(feature = "cuda") { (0.03, 0.05) } else { (0.001, 0.01) };
+    let batch = batch_of(&positions(100));
     for shape in families() {
         let learner = trained(shape, &batch, 20);
         let models = [Model::new(&learner.candidate().unwrap(), &device), on_cpu(&learner)];
@@ -209,16 +213,21 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
             [floats(prediction.log_odds), floats(prediction.moves)].concat()
         });
         println!("{shape:?}: the logits differ by at most {}", largest_gap(&gpu, &cpu));
-        assert!(largest_gap(&gpu, &cpu) < 0.001);
+        assert!(largest_gap(&gpu, &cpu) < logit_tolerance);
         let on_gpu = Learner::restore(&learner.state().unwrap(), &device);
-        assert_same_gradients(shape, [&on_gpu, &learner], std::slice::from_ref(&batch), 0.01);
+        assert_same_gradients(
+            shape,
+            [&on_gpu, &learner],
+            std::slice::from_ref(&batch),
+            gradient_tolerance,
+        );
     }
 }
 
 #[test]
 fn only_legal_moves_take_part_in_the_policy_loss() {
     // The second position has fewer moves, so its row is padded.
-    let batch = lesson(&[Position::start(), "c3w g7b".parse().unwrap()]);
+    let batch = batch_of(&[Position::start(), "c3w g7b".parse().unwrap()]);
     let learner = trained(families()[0], &batch, 0);
     let loss = learner.losses(&batch).unwrap().policy;
     assert!((loss - (6.0_f32.ln() + 2.0_f32.ln()) / 2.0).abs() < 0.1, "{loss}");
@@ -237,7 +246,7 @@ fn what_is_learnt_has_the_right_sign_for_both_colours() {
     let positions = positions(500);
     let is_clear = |at: &&Position| !at.must_capture() && lesson_value(at).get().abs() > 0.5;
     for shape in families() {
-        let weights = trained(shape, &lesson(&positions), 60).candidate().unwrap();
+        let weights = trained(shape, &batch_of(&positions), 60).candidate().unwrap();
         let mut inference = Inference::new(Network::new(&weights), Rules::default());
         let mut checked = [0; 2];
         for position in positions.iter().filter(is_clear) {
@@ -251,7 +260,7 @@ fn what_is_learnt_has_the_right_sign_for_both_colours() {
 
 #[test]
 fn a_restored_learner_goes_on_exactly_as_it_would_have() {
-    let batch = lesson(&positions(50));
+    let batch = batch_of(&positions(50));
     for shape in families() {
         let saved = trained(shape, &batch, 5).state().unwrap().to_bytes();
         let state = LearnerState::from_bytes(&saved).unwrap();
@@ -265,7 +274,7 @@ fn a_restored_learner_goes_on_exactly_as_it_would_have() {
 
 #[test]
 fn a_diverged_learner_gives_no_candidate() {
-    let batch = lesson(&positions(50));
+    let batch = batch_of(&positions(50));
     let mut learner = trained(families()[0], &batch, 3);
     learner.step(&batch, StepSettings { learning_rate: f64::INFINITY, ..SETTINGS });
     assert!(learner.candidate().is_err() && learner.state().is_err());

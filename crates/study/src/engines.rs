@@ -54,6 +54,18 @@ pub enum Answer {
 /// Makes the opponent at a level, if it has levels. Limits of its own come before those given.
 pub type MakePlayer = Arc<dyn Fn(Rules, Option<Level>, &Limits) -> Box<dyn Player> + Send + Sync>;
 
+impl Searcher {
+    /// It as an opponent at any level, or without one at the usual level.
+    pub fn opponent(self) -> MakePlayer {
+        Arc::new(move |rules, level, given| {
+            let level = level.unwrap_or(Level::MEDIUM);
+            let mut limits = level.limits();
+            limits.stop = given.stop.clone();
+            Box::new(level.player(&self, rules, limits))
+        })
+    }
+}
+
 /// The opponent of one game, and the engine that gives its hints, lines and reviews.
 pub struct Engines {
     rules: Rules,

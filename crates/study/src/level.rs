@@ -31,11 +31,11 @@ enum Sight {
 /// hundredths of log-odds, is `e` times less likely. Levels differ mainly in sight, so a weak one
 /// errs by missing ideas.
 const LEVELS: [(Sight, f64); 10] = [
-    (Sight::Horizon(1), 100.0),
-    (Sight::Horizon(2), 60.0),
-    (Sight::Horizon(3), 40.0),
-    (Sight::Depth(1), 50.0),
-    (Sight::Depth(2), 35.0),
+    (Sight::Horizon(2), 170.0),
+    (Sight::Horizon(3), 105.0),
+    (Sight::Horizon(3), 45.0),
+    (Sight::Depth(1), 40.0),
+    (Sight::Depth(2), 32.0),
     (Sight::Depth(3), 25.0),
     (Sight::Nodes(500), 0.0),
     (Sight::Nodes(4000), 0.0),

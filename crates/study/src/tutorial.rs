@@ -22,7 +22,7 @@ pub struct Lesson {
 }
 
 /// The tutorial, in order.
-pub const LESSONS: [Lesson; 8] = [
+pub static LESSONS: [Lesson; 8] = [
     Lesson {
         title: "Moving",
         text: "Lasca is played on the 25 dark squares. You have the light counters, called soldiers. A soldier steps one square diagonally forward, to an empty square.",

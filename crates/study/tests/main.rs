@@ -5,14 +5,12 @@ mod reviewing;
 mod variations;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use lasca_rules::{Colour, GameTree, Position, Rules};
 use lasca_search::{Seed, Stop};
 use lasca_study::view::View;
 use lasca_study::{
-    Action, Command, Effect, Engines, Level, MakePlayer, Opponent, RequestId, Searcher, Session,
-    Setup, Task,
+    Action, Command, Effect, Engines, Level, Opponent, RequestId, Searcher, Session, Setup, Task,
 };
 
 /// A session whose tasks wait until a test runs them.
@@ -25,11 +23,8 @@ struct Table {
 
 impl Table {
     fn new(tree: GameTree, setup: Setup) -> Self {
-        let opponent: MakePlayer = Arc::new(|rules, level, _| {
-            let level = level.unwrap();
-            Box::new(level.player(&Searcher::default(), rules, level.limits()))
-        });
-        let engines = Engines::new(tree.rules(), opponent, Searcher::default());
+        let engines =
+            Engines::new(tree.rules(), Searcher::default().opponent(), Searcher::default());
         let mut table = Self {
             session: Session::new(tree, setup),
             engines,

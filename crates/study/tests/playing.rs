@@ -90,3 +90,23 @@ fn a_saved_game_is_taken_up_with_its_opponent_and_its_clocks() {
     assert_eq!(after.players, ["you", "test (level 5)"]);
     assert_eq!((after.position, after.clocks), (before.position, before.clocks));
 }
+
+#[test]
+fn a_game_goes_on_after_study_with_its_sides_and_its_clocks() {
+    let mut table = on_clock("1m");
+    table.enter("c3-d4");
+    let before = table.settle();
+    table.enter("study,first,a3-b4");
+    table.apply(Action::Tick(Duration::from_secs(99)));
+    table.enter("resume");
+    let after = table.settle();
+    assert_eq!((after.node, after.engine_side), (before.node, before.engine_side));
+    assert_eq!((after.players, after.clocks), (before.players, before.clocks));
+}
+
+#[test]
+fn resigning_after_taking_back_ends_the_game_where_the_board_is() {
+    let mut table = Table::new(read("c3-d4 e5xc3"), Setup::default());
+    table.enter("undo,resign");
+    assert_eq!(table.movetext(), "1. c3-d4 (1. c3-d4 e5xc3) 1-0");
+}

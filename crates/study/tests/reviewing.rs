@@ -57,6 +57,11 @@ fn a_second_try_hides_the_answer_and_judges_the_move() {
     table.enter("retry");
     let view = table.settle();
     assert!(view.is_retrying && view.lines.is_empty() && view.alternatives.is_empty());
-    assert!(table.enter("d2xb4").message.unwrap().contains("Try again"));
-    assert!(table.enter("retry,b2xd4").message.unwrap().starts_with("Yes"));
+    let wrong = table.enter("d2xb4");
+    assert!(
+        wrong.is_retrying
+            && wrong.node == view.node
+            && wrong.message.unwrap().contains("Try again")
+    );
+    assert!(table.enter("b2xd4").message.unwrap().starts_with("Yes"));
 }

@@ -44,3 +44,12 @@ fn lines_are_long_and_a_proved_result_is_not_a_percentage() {
     assert_eq!(view.evaluation.unwrap().text, "White wins by force in 1 ply");
     assert_eq!(view.lines[0].prospects, "wins by force in 1 ply");
 }
+
+#[test]
+fn a_deletion_can_be_taken_back_and_a_studied_game_cannot_be_resigned() {
+    let mut table = Table::studying(GAME);
+    table.enter("next,delete");
+    assert_eq!(table.movetext(), "*");
+    table.enter("restore,resign");
+    assert_eq!(*table.session.tree(), crate::read(GAME));
+}

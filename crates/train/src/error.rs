@@ -32,12 +32,44 @@ pub enum Error {
     /// The run has no checkpoint for the generation. It has one for each in the list.
     #[error("{} has no generation {}; it has {}", .0.display(), .1, spans(.2))]
     NoSuchGeneration(PathBuf, Generation, Vec<Generation>),
-    /// The run cannot be started on these weights or games.
+    /// The run cannot be started on these weights or games, or on this machine.
     #[error("{0}")]
     Source(String),
+    /// The run's directory is no longer where it was, and its path may be another run's now.
+    #[error("{} was moved or deleted while in use; its last finished generation is safe wherever it is now", .0.display())]
+    Moved(PathBuf),
+    /// A stop was requested before the run had been opened.
+    #[error("stopped before the run was opened")]
+    Stopped,
     /// The learner or its device has failed. The run is intact at its last generation.
     #[error(transparent)]
     Learner(#[from] Failure),
+}
+
+impl Error {
+    /// Whether a file itself is at fault. Any other failure to read it may pass, as on a network disk.
+    pub(crate) fn is_damage(&self) -> bool {
+        match self {
+            Self::Io(_, cause) => {
+                matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory)
+            }
+            _ => matches!(self, Self::Format(..)),
+        }
+    }
+
+    /// Notes damage and goes on without the file, and passes any other error on.
+    pub(crate) fn tolerate<T>(
+        read: Result<T, Self>,
+        damage: &mut Vec<Self>,
+    ) -> Result<Option<T>, Self> {
+        match read {
+            Err(cause) if cause.is_damage() => {
+                damage.push(cause);
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
 }
 
 /// Why some work was not finished.

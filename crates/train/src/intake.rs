@@ -50,7 +50,7 @@ impl Intake {
     /// `games` are the shard's, replayed.
     pub(crate) fn add(&mut self, config: &Config, shard: &Shard, games: &[Game]) {
         let count = games.len() as u64;
-        self.samples.add(shard, games, config.learner.lookahead as f32);
+        self.samples.add(shard, games, config.learner.td_lambda as f32);
         self.ledger.insert(shard.producer, shard.first_game.saturating_add(count));
         self.workers.extend(shard.stamp.map(|stamp| WorkerMetrics {
             worker: shard.producer,

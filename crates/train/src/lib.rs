@@ -16,6 +16,7 @@ mod learning;
 mod metrics;
 mod progress;
 mod run;
+mod sample;
 mod searchers;
 mod selfplay;
 mod shard;
@@ -32,6 +33,9 @@ pub use ladder::{RATED_NODES, RUNGS, Rung, UPPER_RUNGS};
 pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
 pub use progress::{Generation, Producer, Progress};
 pub use run::{Conclusion, Run, Standing, read_stored, write_atomically};
-pub use selfplay::rehearse;
+pub use sample::Sample;
+pub use selfplay::play_for_timing;
+/// The first name of [`play_for_timing`].
+pub use selfplay::play_for_timing as rehearse;
 pub use trainer::{Notice, Setup, Trainer};
 pub use worker::Worker;

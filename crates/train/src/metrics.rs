@@ -155,3 +155,10 @@ pub struct StageSeconds {
     /// The processor time that the whole process used meanwhile.
     pub cpu: Option<f64>,
 }
+
+impl StageSeconds {
+    /// The generation's core time. A run from release 1 has only its stages' times to add up.
+    pub fn core_time(&self) -> f64 {
+        self.cpu.unwrap_or(self.selfplay + self.learner + self.gate + self.ladder)
+    }
+}

@@ -22,7 +22,7 @@ const PROBE_LEAVES: u64 = 12;
 const MAX_STARTS: u32 = 16;
 
 /// Plays self-play games on the current `rayon` pool and the CPU, only so that they can be timed.
-pub fn rehearse(config: &Config, weights: &Weights, games: u64) {
+pub fn play_for_timing(config: &Config, weights: &Weights, games: u64) {
     let agent = Agent::new(Generation(0), weights, &Device::default());
     play(config, &agent, Effort::default(), Producer::TRAINER, 0..games, &Stop::default())
         .expect("nothing stops it, and a CPU does not fail");

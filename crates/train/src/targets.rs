@@ -5,16 +5,16 @@ use crate::shard::StoredGame;
 
 /// The value target at each ply, for the side to move there: TD(λ) over the search values.
 ///
-/// Going back from the result, each searched ply keeps `lookahead` of the later target and takes
+/// Going back from the result, each searched ply keeps `td_lambda` of the later target and takes
 /// the rest from its own search. Where a random move was played, what followed says nothing
 /// about the position, and its search value stands alone.
-pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, lookahead: f32) -> Vec<Value> {
+pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, td_lambda: f32) -> Vec<Value> {
     let mut target = Value::of_mover(2.0 * game.outcome.score_for(last_mover) - 1.0);
     let mut targets = vec![Value::DRAW; game.plies.len()];
     for (ply, slot) in game.plies.iter().zip(&mut targets).rev() {
         target = target.for_opponent();
         if let Some(search) = &ply.search {
-            let kept = if ply.played == search.chosen { lookahead } else { 0.0 };
+            let kept = if ply.played == search.chosen { td_lambda } else { 0.0 };
             target = Value::of_mover(kept * target.get() + (1.0 - kept) * search.value().get());
         }
         *slot = target;
@@ -30,7 +30,7 @@ mod tests {
     use crate::shard::{SearchResult, StoredPly};
 
     /// Targets for White, Black and White again, after which Black is to move.
-    fn targets(outcome: Outcome, lookahead: f32, black_played: u16) -> Vec<f32> {
+    fn targets(outcome: Outcome, td_lambda: f32, black_played: u16) -> Vec<f32> {
         let ply = |played: u16, value: Value| StoredPly {
             played,
             search: Some(SearchResult::new(0, value, &[1.0, 0.0])),
@@ -40,7 +40,7 @@ mod tests {
             ply(black_played, Value::WIN),
             StoredPly { played: 0, search: None },
         ];
-        value_targets(&StoredGame { plies, outcome }, Colour::Black, lookahead)
+        value_targets(&StoredGame { plies, outcome }, Colour::Black, td_lambda)
             .into_iter()
             .map(Value::get)
             .collect()

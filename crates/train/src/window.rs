@@ -9,24 +9,21 @@ use rayon::prelude::*;
 use crate::Generation;
 use crate::config::WindowConfig;
 use crate::diagnostics::Probes;
+use crate::sample::{is_held_out, shares, targets};
 use crate::shard::{GAMES_A_TASK, Shard, StoredGame};
-use crate::targets::value_targets;
-
-/// One game in so many is kept from the learner, to show whether it is memorising.
-const HELD_OUT_EVERY: u64 = 50;
 
 /// The positions of one generation's games, with their targets.
 #[derive(Debug, Default)]
 pub(crate) struct Samples {
     games: u64,
-    training: Vec<Sample>,
-    held_out: Vec<Sample>,
+    training: Vec<PackedSample>,
+    held_out: Vec<PackedSample>,
     policies: Vec<u8>,
     probes: Probes,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Sample {
+struct PackedSample {
     position: PackedPosition,
     value: Value,
     /// Where its weights start in `policies`.
@@ -35,12 +32,12 @@ struct Sample {
 
 impl Samples {
     /// `games` are the shard's, replayed.
-    pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], lookahead: f32) {
+    pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], td_lambda: f32) {
         let tasks = (shard.games.par_chunks(GAMES_A_TASK), games.par_chunks(GAMES_A_TASK));
         let sample = |(task, (stored, games)): (usize, (&[StoredGame], &[Game]))| {
             let mut part = Self::default();
             for (index, (stored, game)) in (task * GAMES_A_TASK..).zip(stored.iter().zip(games)) {
-                part.add_game(shard.first_game.wrapping_add(index as u64), stored, game, lookahead);
+                part.add_game(shard.first_game.wrapping_add(index as u64), stored, game, td_lambda);
             }
             part
         };
@@ -48,31 +45,28 @@ impl Samples {
         parts.into_iter().for_each(|part| self.append(part));
     }
 
-    fn add_game(&mut self, number: u64, stored: &StoredGame, game: &Game, lookahead: f32) {
+    fn add_game(&mut self, number: u64, stored: &StoredGame, game: &Game, td_lambda: f32) {
         self.games += 1;
-        let is_held_out = number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
+        let is_held_out = is_held_out(number);
         if is_held_out {
             self.probes.add_game(stored, game);
         }
         let list = if is_held_out { &mut self.held_out } else { &mut self.training };
-        let values = value_targets(stored, game.position().mover(), lookahead);
-        let plies = stored.plies.iter().zip(values).zip(game.plies());
-        for ((ply, value), (position, _)) in plies.skip(stored.opening_plies()) {
-            let policy = match &ply.search {
-                Some(search) => &search.policy[..],
-                // Alpha-beta scores a quiet position even if it has only one move.
-                None if !position.must_capture() => &[u8::MAX],
-                None => continue,
-            };
+        for (position, value, policy) in targets(stored, game, td_lambda) {
             let start = self.policies.len() as u32;
-            list.push(Sample { position: PackedPosition::new(&position), value, policy: start });
+            list.push(PackedSample {
+                position: PackedPosition::new(&position),
+                value,
+                policy: start,
+            });
             self.policies.extend(policy);
         }
     }
 
     fn append(&mut self, other: Self) {
         let before = self.policies.len() as u32;
-        let moved = |sample: Sample| Sample { policy: before + sample.policy, ..sample };
+        let moved =
+            |sample: PackedSample| PackedSample { policy: before + sample.policy, ..sample };
         self.games += other.games;
         self.training.extend(other.training.into_iter().map(moved));
         self.held_out.extend(other.held_out.into_iter().map(moved));
@@ -95,7 +89,7 @@ impl Samples {
     fn unpack(
         &self,
         rules: Rules,
-        sample: &Sample,
+        sample: &PackedSample,
         is_mirrored: bool,
         moves: &mut Vec<Move>,
         policy: &mut Vec<f32>,
@@ -106,9 +100,8 @@ impl Samples {
             moves.push(if is_mirrored { legal.mirrored() } else { legal })
         });
         let weights = &self.policies[sample.policy as usize..][..moves.len()];
-        let total: f32 = weights.iter().copied().map(f32::from).sum();
         policy.clear();
-        policy.extend(weights.iter().map(|&weight| f32::from(weight) / total));
+        policy.extend(shares(weights));
         if is_mirrored { position.mirrored() } else { position }
     }
 }
@@ -170,7 +163,7 @@ impl Window {
         self.batch(|samples| &samples.held_out, size, rng)
     }
 
-    fn batch(&self, list: fn(&Samples) -> &[Sample], size: usize, rng: &mut Rng) -> Batch {
+    fn batch(&self, list: fn(&Samples) -> &[PackedSample], size: usize, rng: &mut Rng) -> Batch {
         let mut ends = vec![0];
         self.generations
             .iter()
@@ -182,7 +175,7 @@ impl Window {
             (&self.generations[at], list(&self.generations[at])[index - ends[at]])
         };
         // Drawn in a loop of their own, the samples' cache misses overlap.
-        let drawn: Vec<(&Samples, Sample)> =
+        let drawn: Vec<(&Samples, PackedSample)> =
             (0..if total == 0 { 0 } else { size }).map(draw).collect();
         let (mut batch, mut moves, mut policy) = (Batch::default(), Vec::new(), Vec::new());
         for (samples, sample) in drawn {

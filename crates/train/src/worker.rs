@@ -68,7 +68,7 @@ impl Worker {
             return Ok(false);
         };
         shard.stamp = Some(Stamp { claim: self.claim, seconds: started.elapsed().as_secs_f32() });
-        self.run.post(&shard)?;
+        self.run.post(&shard, self.claim)?;
         self.games += settings.shard_games;
         Ok(true)
     }
@@ -85,5 +85,8 @@ impl Worker {
 }
 
 fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Agent, Error> {
-    Ok(Agent::new(progress.best(), &run.read_checkpoint(progress.best())?.weights, device))
+    // The trainer reports any damage, and a worker plays on with the last sound network.
+    let mut progress = progress.clone();
+    let weights = run.read_best(&mut progress, &mut Vec::new())?;
+    Ok(Agent::new(progress.best(), &weights, device))
 }

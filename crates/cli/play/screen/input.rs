@@ -31,6 +31,11 @@ impl Screen<'_> {
             KeyCode::Down if self.page.is_some() => self.scroll(1),
             KeyCode::PageUp if self.page.is_some() => self.scroll(-PAGE_LINES),
             KeyCode::PageDown if self.page.is_some() => self.scroll(PAGE_LINES),
+            // A page can suggest a command, so a letter goes on to the prompt.
+            KeyCode::Char(letter) if self.page.is_some() && letter.is_alphanumeric() => {
+                self.page = None;
+                self.press(key);
+            }
             _ if self.page.is_some() => self.page = None,
             KeyCode::Char(_) if has_control => {}
             KeyCode::Char('?') | KeyCode::F(1) if self.prompt.is_empty() => self.enter("help"),

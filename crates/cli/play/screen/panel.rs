@@ -23,8 +23,8 @@ const STUDY_BUTTONS: &[&str] = &["review", "mistake", "variation"];
 
 pub(super) fn draw(screen: &mut Screen<'_>, buffer: &mut Buffer) {
     let (area, view) = (screen.geometry.panel, &screen.view);
-    let place = if view.is_in_variation { ", in a variation" } else { "" };
-    let mut top = vec![Line::from(format!("Lasca, {} rules{place}", view.rules.variant)).bold()];
+    let title = if view.is_in_variation { "In a variation" } else { "Lasca" };
+    let mut top = vec![Line::from(format!("{title}, {} rules", view.rules.variant)).bold()];
     top.extend(Colour::ALL.map(|colour| player(view, colour)));
     top.push(Line::default());
     top.extend(pointed_column(screen));

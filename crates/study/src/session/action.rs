@@ -51,6 +51,8 @@ pub enum Command {
     Promote,
     /// Deletes the last move, and all that follows it.
     Delete,
+    /// Takes back a deletion, if nothing has been changed since.
+    Restore,
     /// Replaces the comment on the last move.
     Comment(String),
     /// Replaces its mark with one such as `!?`, or with none.
@@ -65,6 +67,8 @@ pub enum Command {
     Go,
     /// Takes the engine and the clock out of the game, and shows the best lines.
     Study,
+    /// Goes back from study to the game, with its engine and its clock.
+    Resume,
     /// Changes the opponent's level.
     Level(Level),
     /// Shows or hides who is ahead.

@@ -26,10 +26,19 @@ impl Session {
         let parent = self.tree.parent(self.at).ok_or("There is no move here to delete.")?;
         let (at, end, name) =
             (self.at, self.tree.end_of_line(NodeId::ROOT), self.numbered_move(self.at));
+        let before = Box::new((self.tree.clone(), at));
         self.edit().remove(at);
         self.settle_result(end);
         self.go_to(parent);
-        self.say(format!("Deleted {name} and all that followed it."));
+        self.deleted = Some(before);
+        self.say(format!("Deleted {name} and all that followed it; restore brings it back."));
+        Ok(())
+    }
+
+    pub(super) fn restore(&mut self) -> Result<(), Refusal> {
+        let (tree, at) = *self.deleted.take().ok_or("Nothing has just been deleted.")?;
+        *self.edit() = tree;
+        self.go_to(at);
         Ok(())
     }
 

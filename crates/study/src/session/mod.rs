@@ -49,6 +49,10 @@ pub struct Session {
     reviewing: Option<(NodeId, usize)>,
     /// The mistake that is being tried again.
     retrying: Option<NodeId>,
+    /// The tree and the node as they were before a deletion, until the next change.
+    deleted: Option<Box<(GameTree, NodeId)>>,
+    /// The engine's side and the clocks of a game that study has interrupted.
+    suspended: Option<(Option<Colour>, Option<Clocks>)>,
     requests: Requests,
     message: Option<String>,
     viewer: Colour,
@@ -106,6 +110,7 @@ impl Session {
             Command::MainLine => self.go_to_main_line()?,
             Command::Promote => self.promote()?,
             Command::Delete => self.delete()?,
+            Command::Restore => self.restore()?,
             Command::Comment(text) => self.comment(&text)?,
             Command::Mark(text) => self.mark(&text)?,
             Command::Hint => self.hint()?,
@@ -113,6 +118,7 @@ impl Session {
             Command::Resign => self.resign()?,
             Command::Go => self.hand_over()?,
             Command::Study => self.study(),
+            Command::Resume => self.resume()?,
             Command::Level(level) => self.set_level(level)?,
             Command::Evaluation => self.advice.shows_evaluation ^= true,
             Command::Lines => self.advice.shows_lines ^= true,
@@ -120,7 +126,7 @@ impl Session {
             Command::Solve => self.solve()?,
             Command::Review(nodes) => self.review(nodes),
             Command::Stop => self.cut_short()?,
-            Command::NextMistake => self.go_to(self.next_mistake()?),
+            Command::NextMistake => self.go_to(self.next_mistake(None)?),
             Command::Retry => self.retry()?,
             Command::Flip => self.viewer = !self.viewer,
             Command::Numbers if self.naming() == Naming::Lasker => {
@@ -161,7 +167,7 @@ impl Session {
 
     /// The tree, to change.
     fn edit(&mut self) -> &mut GameTree {
-        self.revision += 1;
+        (self.revision, self.deleted) = (self.revision + 1, None);
         &mut self.tree
     }
 

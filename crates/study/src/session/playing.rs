@@ -13,16 +13,21 @@ const DRAW_WARNING_PLIES: u16 = 20;
 
 impl Session {
     pub(super) fn play_own_move(&mut self, played: Move) {
-        let judgement = self.judge_retry(played);
-        let is_variation = self.play(played);
-        self.is_reply_due = true;
-        match judgement {
-            Some(text) => self.say(text),
-            None if is_variation => {
+        match self.judge_retry(played) {
+            Some(Ok(praise)) => {
+                self.play(played);
+                self.say(praise);
+            }
+            Some(Err(reason)) => {
+                self.route.clear();
+                self.say(format!("{reason} Try again."));
+            }
+            None if self.play(played) => {
                 self.say("This starts a variation: promote makes it the main line.")
             }
             None => {}
         }
+        self.is_reply_due = true;
     }
 
     /// Plays a legal move, and returns whether it started a variation.
@@ -36,12 +41,8 @@ impl Session {
             return false;
         }
         let (mut from, end) = (self.at, self.tree.end_of_line(NodeId::ROOT));
-        // A record cannot branch after its last move, so the variation begins by repeating that.
-        if let (Some(parent), Some((_, last))) = (self.tree.parent(from), self.tree.last_move(from))
-            && from == end
-            && self.tree.result.is_some()
-        {
-            from = self.edit().add(parent, last);
+        if from == end && self.tree.result.is_some() {
+            from = self.repeat_last_move();
         }
         let next = self.edit().add(from, played);
         self.settle_result(end);
@@ -51,6 +52,14 @@ impl Session {
         let is_variation = from != self.at || self.tree.children(from)[0] != next;
         self.go_to(next);
         is_variation
+    }
+
+    /// A record cannot both end at a move and go on from it, so one of the two lines repeats that
+    /// move. Returns the copy, or at the start, which has no move, the start.
+    fn repeat_last_move(&mut self) -> NodeId {
+        let last =
+            self.tree.parent(self.at).zip(self.tree.last_move(self.at).map(|(_, played)| played));
+        last.map_or(self.at, |(parent, played)| self.edit().add(parent, played))
     }
 
     /// In a game against the engine, whatever is played is the main line, and moves that were taken
@@ -82,6 +91,15 @@ impl Session {
 
     pub(super) fn resign(&mut self) -> Result<(), Refusal> {
         self.check_not_over()?;
+        if self.setup.is_study {
+            return Err("This game is being studied, not played.".into());
+        }
+        // Moves that were taken back are no part of the game that is given up.
+        if self.tree.result.is_none() && !self.tree.children(self.at).is_empty() {
+            let end = self.repeat_last_move();
+            self.make_main_line(end);
+            self.go_to(end);
+        }
         let loser = self.setup.engine_side.map_or(self.position().mover(), |side| !side);
         self.concede(loser, format!("{} wins: {loser} resigned.", !loser));
         Ok(())
@@ -96,14 +114,17 @@ impl Session {
         } else {
             self.edit().annotation_mut(end).add_comment(&reason);
         }
-        self.conceded = Some((end, reason));
+        (self.conceded, self.message) = (Some((end, reason)), None);
         self.go_to(end);
     }
 
     pub(super) fn hand_over(&mut self) -> Result<(), Refusal> {
         self.check_not_over()?;
         self.setup.engine_side = Some(self.position().mover());
-        self.setup.is_study = false;
+        if self.setup.is_study {
+            (self.setup.is_study, self.suspended, self.advice) = (false, None, Advice::new(false));
+            self.viewer = !self.position().mover();
+        }
         self.restate_players();
         self.go_to(self.at);
         self.is_reply_due = true;
@@ -111,9 +132,27 @@ impl Session {
     }
 
     pub(super) fn study(&mut self) {
+        if !self.setup.is_study {
+            self.suspended = Some((self.setup.engine_side, self.clocks));
+        }
         (self.setup.engine_side, self.setup.is_study) = (None, true);
         (self.clocks, self.conceded, self.advice) = (None, None, Advice::new(true));
         self.go_to(self.at);
+    }
+
+    pub(super) fn can_resume(&self) -> bool {
+        self.suspended.is_some() && self.tree.result.is_none()
+    }
+
+    pub(super) fn resume(&mut self) -> Result<(), Refusal> {
+        let suspended = self
+            .suspended
+            .filter(|_| self.can_resume())
+            .ok_or("There is no game to go back to.")?;
+        (self.setup.engine_side, self.clocks) = suspended;
+        (self.setup.is_study, self.suspended, self.advice) = (false, None, Advice::new(false));
+        self.go_to(self.tree.end_of_line(NodeId::ROOT));
+        Ok(())
     }
 
     pub(super) fn set_level(&mut self, level: Level) -> Result<(), Refusal> {
@@ -192,6 +231,9 @@ impl Session {
             }
             Some(Outcome::Draw) => status += " The record ends here, as a draw.",
             None => {}
+        }
+        if self.clocks.is_some() && self.tree.result.is_none() && self.running_clock().is_none() {
+            status += " The clocks are stopped.";
         }
         if let left @ ..=DRAW_WARNING_PLIES = self.tree.rules().plies_to_draw(position) {
             status += &format!(" Draw in {} without a capture or a promotion.", plies(left));

@@ -1,8 +1,9 @@
 //! Reviewing the game, stepping through its mistakes, and trying them again.
 
-use lasca_rules::{Move, NodeId};
+use lasca_rules::{Colour, Move, NodeId};
 use lasca_search::{Line, Value};
 
+use super::setup::recorded_engine_side;
 use super::{Effect, News, Purpose, Refusal, Session};
 use crate::review::annotation::verdict;
 use crate::wording::prospects;
@@ -55,20 +56,30 @@ impl Session {
         marked
     }
 
-    /// The line's own mistakes, or in a variation that has none further on, the game's.
-    pub(super) fn next_mistake(&self) -> Result<NodeId, Refusal> {
+    /// The line's own mistakes, or in a variation that has none further on, the game's. Those of the
+    /// `skipped` side are left out.
+    pub(super) fn next_mistake(&self, skipped: Option<Colour>) -> Result<NodeId, Refusal> {
         let ply = self.tree.ply(self.retrying.unwrap_or(self.at));
-        let (own, main) = (self.mistakes(self.at), self.mistakes(NodeId::ROOT));
+        let [own, main] = [self.at, NodeId::ROOT].map(|through| {
+            Vec::from_iter(
+                self.mistakes(through)
+                    .into_iter()
+                    .filter(|&id| Some(!self.tree.position(id).mover()) != skipped),
+            )
+        });
         let later = own.iter().chain(&main).find(|&&id| self.tree.ply(id) > ply);
         let next = later.or(main.first()).or(own.first());
         Ok(*next.ok_or("No mistake is marked. A review finds them.")?)
     }
 
-    /// Tries the mistake on the board again, or the one that was just tried, or else the next.
+    /// Tries the mistake on the board again, or else the next one that a person made.
     pub(super) fn retry(&mut self) -> Result<(), Refusal> {
-        let siblings = self.tree.parent(self.at).map_or(&[][..], |id| self.tree.children(id));
-        let here = siblings.iter().copied().find(|&id| verdict(&self.tree, id).is_some());
-        let mistake = here.map_or_else(|| self.next_mistake(), Ok)?;
+        let mistake = match verdict(&self.tree, self.at).filter(|_| self.retrying.is_none()) {
+            Some(_) => self.at,
+            None => self
+                .next_mistake(recorded_engine_side(&self.tree))
+                .or_else(|_| self.next_mistake(None))?,
+        };
         if !self.setup.is_study {
             self.study();
         }
@@ -78,25 +89,23 @@ impl Session {
         Ok(())
     }
 
-    /// What to say of a move, if it is a second try.
-    pub(super) fn judge_retry(&self, played: Move) -> Option<String> {
+    /// If a move is a second try: praise for it, or why it will not do.
+    pub(super) fn judge_retry(&self, played: Move) -> Option<Result<&'static str, String>> {
         let mistake = self.retrying?;
         if played == verdict(&self.tree, mistake)?.better {
-            return Some("Yes: that is the best move.".to_owned());
+            return Some(Ok("Yes: that is the best move."));
         }
         if played == self.tree.last_move(mistake)?.1 {
-            return Some("That is the move of the game. Try again.".to_owned());
+            return Some(Err("That is the move of the game.".to_owned()));
         }
         let lines = self.advice.analysis.as_ref().map_or(&[][..], |analysis| &analysis.lines);
         let chances = |line: &Line| Value::from(line.score).chances();
         Some(match lines.iter().find(|line| line.moves[0] == played) {
             Some(own) if chances(&lines[0]) - chances(own) <= GOOD_ENOUGH => {
-                "Yes: that is as good as the best move.".to_owned()
+                Ok("Yes: that is as good as the best move.")
             }
-            Some(own) => {
-                format!("There is better than that ({}). Try again.", prospects(own.score))
-            }
-            None => "That is not the best move. Try again.".to_owned(),
+            Some(own) => Err(format!("There is better than that ({}).", prospects(own.score))),
+            None => Err("That is not the best move.".to_owned()),
         })
     }
 }

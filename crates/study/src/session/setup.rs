@@ -53,11 +53,16 @@ impl Setup {
             return Self { is_study: true, ..playing };
         }
         Self {
-            engine_side: Colour::ALL.into_iter().find(|colour| side == Some(&colour.to_string())),
+            engine_side: recorded_engine_side(tree),
             clock: tree.tag(CLOCK_TAG).and_then(|clock| clock.parse().ok()),
             ..playing
         }
     }
+}
+
+/// The side that the engine had, in a game that was begun in a session.
+pub(super) fn recorded_engine_side(tree: &GameTree) -> Option<Colour> {
+    Colour::ALL.into_iter().find(|colour| tree.tag(SIDE_TAG) == Some(&colour.to_string()))
 }
 
 impl Session {
@@ -67,7 +72,10 @@ impl Session {
             at: if setup.is_study { NodeId::ROOT } else { tree.end_of_line(NodeId::ROOT) },
             clocks: setup.clock.map(|control| Clocks::new(control, &tree)),
             advice: Advice::new(setup.is_study),
-            viewer: setup.engine_side.map_or(Colour::White, |side| !side),
+            viewer: setup
+                .engine_side
+                .or(recorded_engine_side(&tree))
+                .map_or(Colour::White, |side| !side),
             requests: Requests::default(),
             revision: 0,
             conceded: None,
@@ -75,6 +83,8 @@ impl Session {
             route: Vec::new(),
             reviewing: None,
             retrying: None,
+            deleted: None,
+            suspended: None,
             message: None,
             effects: Vec::new(),
             tree,
@@ -90,7 +100,8 @@ impl Session {
     /// A new game from the same start, with the same opponent and clock.
     pub fn rematch(&self) -> Self {
         let tree = GameTree::new(self.tree.rules(), *self.tree.position(NodeId::ROOT));
-        let next = Self::new(tree, Setup { is_study: false, ..self.setup.clone() });
+        let engine_side = self.suspended.map_or(self.setup.engine_side, |(side, _)| side);
+        let next = Self::new(tree, Setup { is_study: false, engine_side, ..self.setup.clone() });
         Self { requests: self.requests.successor(), viewer: self.viewer, ..next }
     }
 
@@ -102,7 +113,13 @@ impl Session {
         if is_named && !self.is_own_game() {
             return;
         }
-        for colour in Colour::ALL.into_iter().filter(|_| engine_side.is_some() || !is_named) {
+        // After a change of sides, new names would credit each player with the other's moves.
+        let has_same_sides = engine_side == recorded_engine_side(&self.tree)
+            || self.tree.children(NodeId::ROOT).is_empty();
+        for colour in Colour::ALL
+            .into_iter()
+            .filter(|_| !is_named || (engine_side.is_some() && has_same_sides))
+        {
             let name = self.player_name(colour);
             self.edit().set_tag(&colour.to_string(), Some(&name));
         }

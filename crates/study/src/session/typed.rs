@@ -11,7 +11,7 @@ impl Command {
         let number = || match rest.parse::<u64>() {
             _ if rest.is_empty() => Ok(None),
             Ok(number @ 1..) => Ok(Some(number)),
-            _ => Err(format!("{word} takes a whole number, or nothing.")),
+            _ => Err(format!("{word} takes a whole number from 1, or nothing.")),
         };
         Some(Ok(match word.as_str() {
             "level" => {
@@ -34,6 +34,8 @@ impl Command {
             "main" => Self::MainLine,
             "promote" => Self::Promote,
             "delete" => Self::Delete,
+            "restore" => Self::Restore,
+            "resume" => Self::Resume,
             "moves" | "m" => Self::Moves,
             "resign" => Self::Resign,
             "new" => Self::New,

@@ -136,8 +136,9 @@ pub(crate) struct LearnerConfig {
     pub decay_steps: u64,
     pub weight_decay: f64,
     pub policy_weight: f64,
-    /// The share of the value target taken from later plies; the rest is this ply's search value.
-    pub lookahead: f64,
+    /// TD(λ)'s λ: the share of the value target taken from later plies. Stored files keep its first name.
+    #[serde(rename = "lookahead", alias = "td_lambda")]
+    pub td_lambda: f64,
     /// The span of the weight average, as a share of the steps so far.
     pub averaging: f64,
 }

@@ -64,7 +64,9 @@ impl Overrides {
     }
 
     fn add(&mut self, place: String, key: &str, value: Value) {
-        self.0.push(Override { place, key: key.trim().to_lowercase().replace('-', "_"), value });
+        let key = key.trim().to_lowercase().replace('-', "_");
+        let key = if key == "learner.td_lambda" { "learner.lookahead".to_owned() } else { key };
+        self.0.push(Override { place, key, value });
     }
 }
 
@@ -194,6 +196,16 @@ mod tests {
     fn case_dashes_and_line_ends_do_not_matter() {
         let config = with_file("RULES = \"Rejump\"\r\n\r\n[Learner]\r\npolicy-weight = 2\r\n");
         assert_eq!(config, Ok(Config::for_tests(&["rules=rejump", "learner.policy_weight = 2.0"])));
+    }
+
+    #[test]
+    fn lambda_can_be_set_by_either_name() {
+        for key in ["td_lambda", "lookahead"] {
+            assert_eq!(
+                with_file(&format!("learner.{key} = 0.25")).unwrap().learner.td_lambda,
+                0.25
+            );
+        }
     }
 
     #[test]

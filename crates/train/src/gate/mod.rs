@@ -202,7 +202,7 @@ fn until_decided(config: &GateConfig, tally: &Tally) -> ControlFlow<()> {
 #[cfg(test)]
 mod tests {
     use lasca_learn::Device;
-    use lasca_net::Weights;
+    use lasca_net::{Checkpoint, Layer, Stored, Weights};
     use lasca_rules::Colour;
     use lasca_search::Seed;
     use rand::RngExt;
@@ -283,6 +283,34 @@ mod tests {
     #[test]
     fn a_weeks_generations_have_under_250_gates() {
         assert!((150..250).contains(&gated(100_000).len()));
+    }
+
+    /// A network whose value head is turned upside down plays for a loss.
+    #[test]
+    fn the_real_gate_decides_early_for_the_better_network_with_either_search() {
+        let stored = include_bytes!("../../../../tests/data/format-1/sparse.ckpt");
+        let weights = Checkpoint::from_bytes(stored).unwrap().weights;
+        let sign =
+            |layer| if matches!(layer, Layer::Value | Layer::ValueBias) { -1.0 } else { 1.0 };
+        let turned = Weights::new(weights.shape(), |layer| {
+            weights[layer].iter().map(|it| sign(layer) * it).collect()
+        });
+        let [good, bad] = [weights.clone(), turned.unwrap()]
+            .map(|it| Agent::new(Generation(0), &it, &Device::default()));
+        for search in ["gate.nodes=0", "gate.nodes=32"] {
+            let config = Config::for_tests(&[search]);
+            for (candidate, best, decision) in
+                [(&good, &bad, Decision::H1), (&bad, &good, Decision::H0)]
+            {
+                let verdict =
+                    judge(&config, candidate, best, 1000, None, &Stop::default()).unwrap().0;
+                assert_eq!(
+                    (verdict.decision, verdict.promoted),
+                    (Some(decision), decision == Decision::H1)
+                );
+                assert!(verdict.tally.pairs() < 500, "{verdict:?}");
+            }
+        }
     }
 
     #[test]

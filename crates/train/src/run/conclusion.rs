@@ -6,7 +6,7 @@ use lasca_arena::Rating;
 use serde::{Deserialize, Serialize};
 
 use super::files::or_absent;
-use super::{CONCLUSION, Run, Store, write_atomically};
+use super::{CONCLUSION, Run, Store};
 use crate::error::{Error, at};
 use crate::metrics::from_versioned_json;
 use crate::{Generation, Progress, Verdict};
@@ -80,7 +80,7 @@ impl Run {
 impl Store {
     pub(crate) fn write_conclusion(&self, conclusion: &Conclusion) -> Result<(), Error> {
         let json = serde_json::to_vec_pretty(conclusion).expect("plain data always encodes");
-        write_atomically(&self.run.root.join(CONCLUSION), &json)
+        self.write(&self.run().root.join(CONCLUSION), &json)
     }
 }
 

@@ -2,36 +2,47 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use lasca_files::{NewFile, Replacement, SCRATCH_PREFIX};
 use lasca_net::{FormatError, MAX_FILE_BYTES, Stored};
-use tempfile::NamedTempFile;
 
 use crate::error::{Error, at};
 
-/// The start of the name of a file that is still being written.
-pub(super) const SCRATCH_PREFIX: &str = ".lasca-partial-";
-
 /// Writes a file so that a reader, or a crash, sees either the old contents or the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Error> {
-    // Rename last: a reader must never see half a file.
-    let renamed = scratch_beside(path, contents).and_then(|scratch| Ok(scratch.persist(path)?));
-    renamed.map(drop).map_err(at(path))
+    lasca_files::replace(path, contents).map_err(at(path))
 }
 
 /// The same, unless the file exists. Of several processes that try at once, one gets `true`.
 pub(super) fn write_if_absent(path: &Path, contents: &[u8]) -> Result<bool, Error> {
-    match scratch_beside(path, contents).and_then(|scratch| Ok(scratch.persist_noclobber(path)?)) {
+    match NewFile::create(path, contents) {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        renamed => renamed.map(|_| true).map_err(at(path)),
+        made => made.map(|_| true).map_err(at(path)),
     }
 }
 
-fn scratch_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    // `File::create_new` gives the usual permissions; a temporary file's own would be private.
-    let mut scratch = tempfile::Builder::new()
-        .prefix(SCRATCH_PREFIX)
-        .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-    scratch.as_file_mut().write_all(contents)?;
-    scratch.as_file().sync_data().map(|()| scratch)
+/// Writes a file in one step, if its folder passes `check` once the contents are in it.
+pub(super) fn write_checked(
+    path: &Path,
+    contents: &[u8],
+    check: impl FnOnce() -> Result<(), Error>,
+) -> Result<(), Error> {
+    let prepared = Replacement::prepare(path, contents);
+    check()?;
+    prepared.and_then(Replacement::commit).map_err(at(path))
+}
+
+/// The contents of a binary file, unless it would be too large to read back.
+pub(super) fn encode<T: Stored>(path: &Path, value: &T) -> Result<Vec<u8>, Error> {
+    let too_large = || Error::Format(path.to_owned(), FormatError::TooLarge(MAX_FILE_BYTES as u64));
+    Some(value.to_bytes())
+        .filter(|bytes| is_readable::<T>(bytes, MAX_FILE_BYTES))
+        .ok_or_else(too_large)
+}
+
+/// The decoder counts a one-byte integer at its full width, so it can meet the limit in a file of an
+/// eighth of that size.
+fn is_readable<T: Stored>(bytes: &[u8], limit: usize) -> bool {
+    bytes.len() <= limit / 8 || (bytes.len() <= limit && T::from_bytes(bytes).is_ok())
 }
 
 /// Reads and checks a binary file.
@@ -48,21 +59,24 @@ pub fn read_stored<T: Stored>(path: &Path) -> Result<T, Error> {
 
 /// Refuses a file of more than `most` bytes, before it is read. It asks the open file, because a
 /// trainer may have pruned the path since.
-pub(super) fn check_size(file: &File, path: &Path, most: u64) -> Result<(), Error> {
+fn check_size(file: &File, path: &Path, most: u64) -> Result<(), Error> {
     if file.metadata().map_err(at(path))?.len() > most {
         return Err(Error::Format(path.to_owned(), FormatError::TooLarge(most)));
     }
     Ok(())
 }
 
-/// Adds to a log in one write, and waits until it is on the disk.
-pub(super) fn append(path: &Path, contents: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let mut file = File::options().create(true).append(true).open(path)?;
-        file.write_all(contents)?;
-        file.sync_data()
-    };
-    write().map_err(at(path))
+/// Adds to a log in one write, and waits until it is on the disk. `check` is asked once the file is open.
+pub(super) fn append(
+    path: &Path,
+    contents: &[u8],
+    check: impl FnOnce() -> Result<(), Error>,
+) -> Result<(), Error> {
+    let open = |may_create: bool| File::options().create(may_create).append(true).open(path);
+    let opened = open(false);
+    check()?;
+    let mut file = opened.or_else(|_| open(true)).map_err(at(path))?;
+    file.write_all(contents).and_then(|()| lasca_files::sync(&file)).map_err(at(path))
 }
 
 /// The names in a folder, in order. A folder that is not there counts as empty.
@@ -110,5 +124,21 @@ pub(super) fn or_absent<T: Default>(result: io::Result<T>) -> io::Result<T> {
     match result {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(T::default()),
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shard::Claim;
+
+    #[test]
+    fn a_file_over_the_limit_or_one_near_it_that_does_not_decode_is_not_written() {
+        let bytes = Claim(1).to_bytes();
+        assert_eq!(
+            [bytes.len(), bytes.len() - 1].map(|limit| is_readable::<Claim>(&bytes, limit)),
+            [true, false]
+        );
+        assert!(!is_readable::<Claim>(&bytes[1..], bytes.len()));
     }
 }

@@ -11,9 +11,12 @@ use std::time::Duration;
 use lasca_net::{FormatError, Stored};
 use lasca_rules::Rules;
 
-use super::files::{files_in, make_folder, numbers_in, remove, scratch_files_in, write_if_absent};
+use super::files::{
+    encode, files_in, make_folder, numbers_in, remove, scratch_files_in, write_checked,
+    write_if_absent,
+};
 use super::shards::{Replayed, read_shard};
-use super::{INBOX, REJECTED, Run, Store, WORKERS, read_stored, write_atomically};
+use super::{INBOX, REJECTED, Run, Store, WORKERS, read_stored};
 use crate::error::{Error, at};
 use crate::progress::Ledger;
 use crate::shard::{Claim, Shard};
@@ -27,6 +30,8 @@ pub(crate) enum Arrival {
     Accepted(Replayed),
     /// Why it was refused, and where it is now.
     SetAside(Error, PathBuf),
+    /// It could not be read just now, and stays in the inbox.
+    Postponed(Error),
 }
 
 impl Run {
@@ -45,8 +50,17 @@ impl Run {
         }
     }
 
-    pub(crate) fn post(&self, shard: &Shard) -> Result<(), Error> {
-        write_atomically(&self.root.join(INBOX).join(shard_name(shard)), &shard.to_bytes())
+    /// Hands a shard in, unless the path has come to lead to another run, which lacks the claim.
+    pub(crate) fn post(&self, shard: &Shard, claim: Claim) -> Result<(), Error> {
+        let path = self.root.join(INBOX).join(shard_name(shard));
+        write_checked(&path, &encode(&path, shard)?, || {
+            let is_ours = self.read_claim(shard.producer)? == Some(claim);
+            if is_ours { Ok(()) } else { Err(Error::Moved(self.root.clone())) }
+        })
+    }
+
+    fn read_claim(&self, producer: Producer) -> Result<Option<Claim>, Error> {
+        Error::tolerate(read_stored(&self.claim_path(producer)), &mut Vec::new())
     }
 
     /// The shards that are waiting for the trainer. Each worker's are in the order of its games.
@@ -61,7 +75,7 @@ impl Run {
     /// Reads a shard, if it is a new one from one of this run's workers.
     fn vet(&self, path: &Path, rules: Rules, ledger: &Ledger) -> Result<Replayed, Error> {
         let (shard, games) = read_shard(path)?;
-        let claim = read_stored::<Claim>(&self.claim_path(shard.producer)).ok();
+        let claim = self.read_claim(shard.producer)?;
         let cause = match shard.stamp {
             Some(stamp) if Some(stamp.claim) == claim && shard.rules == rules => {
                 if ledger.get(&shard.producer).is_none_or(|&next| shard.first_game >= next) {
@@ -79,6 +93,11 @@ fn shard_name(shard: &Shard) -> String {
     format!("{:06}-{:012}.shard", shard.producer, shard.first_game)
 }
 
+/// The worker's id, as it begins a shard's name.
+pub(crate) fn worker_of(path: &Path) -> Option<&str> {
+    Some(path.file_name()?.to_str()?.split_once('-')?.0)
+}
+
 impl Store {
     /// Moves a file to the generation's folder if it is fit to learn from, and else to `rejected/`.
     pub(crate) fn admit(
@@ -88,14 +107,18 @@ impl Store {
         rules: Rules,
         ledger: &Ledger,
     ) -> Result<Arrival, Error> {
-        match self.run.vet(path, rules, ledger) {
+        let run = self.own_run()?;
+        match run.vet(path, rules, ledger) {
+            Err(passing) if !passing.is_damage() => {
+                self.put_back(path).map(|()| Arrival::Postponed(passing))
+            }
             Ok(replayed) => {
-                let place = self.run.shard_folder(generation).join(shard_name(&replayed.0));
+                let place = run.shard_folder(generation).join(shard_name(&replayed.0));
                 fs::rename(path, place).map_err(at(path)).map(|()| Arrival::Accepted(replayed))
             }
             Err(cause) => {
                 let (folder, name) =
-                    (self.run.root.join(REJECTED), path.file_name().unwrap_or_default());
+                    (run.root.join(REJECTED), path.file_name().unwrap_or_default());
                 make_folder(&folder)?;
                 let numbered = |number: u64| folder.join(format!("{number}-{}", name.display()));
                 let place =
@@ -105,8 +128,14 @@ impl Store {
         }
     }
 
+    /// Makes sure that a shard that is not counted now is in the inbox, and not a generation's folder.
+    pub(crate) fn put_back(&self, path: &Path) -> Result<(), Error> {
+        let place = self.own_run()?.root.join(INBOX).join(path.file_name().unwrap_or_default());
+        fs::rename(path, place).map_err(at(path))
+    }
+
     pub(super) fn sweep_inbox(&self) -> Result<(), Error> {
-        for scratch in scratch_files_in(&self.run.root.join(INBOX))? {
+        for scratch in scratch_files_in(&self.run().root.join(INBOX))? {
             let changed = fs::metadata(&scratch).and_then(|file| file.modified());
             if changed.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
                 remove(&scratch)?;

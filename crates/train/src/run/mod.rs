@@ -8,14 +8,14 @@ mod shards;
 mod store;
 mod tensorboard;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use lasca_net::Checkpoint;
+use lasca_net::{Checkpoint, FormatError, Weights};
 
 pub use conclusion::{Conclusion, Standing};
 pub use files::{read_stored, write_atomically};
-pub(crate) use inbox::Arrival;
+pub(crate) use inbox::{Arrival, worker_of};
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
@@ -32,8 +32,6 @@ const REJECTED: &str = "rejected";
 const STATE: &str = "state";
 const TENSORBOARD: &str = "tensorboard";
 const LOCK: &str = "trainer.lock";
-
-const MAX_CONFIG_BYTES: u64 = 16 << 20;
 
 /// A run directory, for reading. That is safe while another process trains it.
 #[derive(Clone, Debug)]
@@ -66,9 +64,7 @@ impl Run {
     /// The stored config. A key that is newer than the run takes its value from `defaults`.
     pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
         let path = self.root.join(CONFIG);
-        let file = fs::File::open(&path).map_err(at(&path))?;
-        files::check_size(&file, &path, MAX_CONFIG_BYTES)?;
-        let text = io::read_to_string(file).map_err(at(&path))?;
+        let text = lasca_files::read_text(&path).map_err(at(&path))?;
         Ok(defaults.with_file(&path.to_string_lossy(), &text)?)
     }
 
@@ -93,11 +89,52 @@ impl Run {
                 Ok(self.checkpoint_path(wanted))
             }
             wanted => {
-                let mut kept = self.generations_in(CHECKPOINTS, ".ckpt")?;
-                kept.retain(|&generation| generation <= progress.generation);
-                Err(Error::NoSuchGeneration(self.root.clone(), wanted, kept))
+                Err(Error::NoSuchGeneration(self.root.clone(), wanted, self.kept_generations()?))
             }
         }
+    }
+
+    /// The generations whose checkpoints the run still keeps, oldest first.
+    pub fn kept_generations(&self) -> Result<Vec<Generation>, Error> {
+        let (last, mut kept) =
+            (self.progress()?.generation, self.generations_in(CHECKPOINTS, ".ckpt")?);
+        kept.retain(|&generation| generation <= last);
+        Ok(kept)
+    }
+
+    /// The best's weights. If its checkpoint is damaged, that is noted, and `progress` falls back to
+    /// the last sound one: a promoted one if there is any.
+    pub(crate) fn read_best(
+        &self,
+        progress: &mut Progress,
+        damage: &mut Vec<Error>,
+    ) -> Result<Weights, Error> {
+        let (mut found, promoted) = (Vec::new(), progress.promoted.clone());
+        let others = self.generations_in(CHECKPOINTS, ".ckpt")?.into_iter().rev();
+        let others =
+            others.filter(|other| *other <= progress.generation && !promoted.contains(other));
+        for generation in [progress.best()]
+            .into_iter()
+            .chain(promoted.iter().copied().rev().skip(1))
+            .chain(others)
+        {
+            match Error::tolerate(self.read_checkpoint(generation), &mut found)? {
+                Some(checkpoint) => {
+                    if generation != progress.best() {
+                        let is_gone = |old: &Generation| {
+                            *old >= generation || !promoted.contains(&generation)
+                        };
+                        progress.promoted.retain(|old| !is_gone(old));
+                        progress.promoted.push(generation);
+                    }
+                    damage.append(&mut found);
+                    return Ok(checkpoint.weights);
+                }
+                None if matches!(found[0], Error::Format(_, FormatError::Newer(_))) => break,
+                None => {}
+            }
+        }
+        Err(found.swap_remove(0))
     }
 
     /// The metrics of every generation, oldest first.
@@ -125,7 +162,7 @@ impl Run {
             .collect())
     }
 
-    pub(crate) fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
+    fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
         read_stored(&self.checkpoint_path(generation))
     }
 

@@ -1,6 +1,5 @@
 //! What a run deletes as it goes.
 
-use super::files::remove;
 use super::{CHECKPOINTS, SHARDS, Store};
 use crate::config::RetentionConfig;
 use crate::{Error, Generation, Progress};
@@ -12,10 +11,10 @@ impl Store {
     /// Drops what is no longer needed once the generation after `previous` has been finished.
     /// The run may yet have to resume from `previous`, so its window stays too.
     pub(crate) fn prune(&self, config: RetentionConfig, previous: &Progress) -> Result<(), Error> {
-        let run = &self.run;
+        let run = self.own_run()?;
         for old in run.saved_generations()?.into_iter().skip(STATES_KEPT) {
-            remove(&run.learner_path(old))?;
-            remove(&run.progress_path(old))?;
+            self.remove(&run.learner_path(old))?;
+            self.remove(&run.progress_path(old))?;
         }
         self.sweep_inbox()?;
         if config.generations == 0 {
@@ -31,12 +30,12 @@ impl Store {
                 && Some(old) != chosen
                 && previous.promoted.binary_search(&old).is_err()
             {
-                remove(&run.checkpoint_path(old))?;
+                self.remove(&run.checkpoint_path(old))?;
             }
         }
         for old in run.generations_in(SHARDS, "")? {
             if old < first_kept.min(previous.window_start) {
-                remove(&run.shard_folder(old))?;
+                self.remove(&run.shard_folder(old))?;
             }
         }
         Ok(())

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use lasca_net::Stored;
 use lasca_rules::{Game, Record};
+use lasca_search::Stop;
 
 use super::files::{files_in, make_folder, remove};
-use super::{Run, SHARDS, Store, read_stored, write_atomically};
+use super::{Run, SHARDS, Store, read_stored};
 use crate::shard::{Shard, StoredGame};
-use crate::{Error, Generation};
+use crate::{Config, Error, Generation, Sample};
 
 const OWN_SHARD: &str = "trainer.shard";
 
@@ -26,16 +26,7 @@ pub(super) fn read_shard(path: &Path) -> Result<Replayed, Error> {
 impl Run {
     /// The self-play games that the run still keeps, newest first, as records.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
-        let records = |path: PathBuf| match read_shard(&path) {
-            Ok((shard, games)) => {
-                let numbered = shard.games.iter().zip(games).enumerate().rev();
-                numbered
-                    .map(|(index, (stored, game))| Ok(record(&shard, index, stored, game)))
-                    .collect()
-            }
-            Err(damage) => vec![Err(damage)],
-        };
-        Ok(self.shards_newest_first()?.into_iter().flat_map(records))
+        self.each_game(record)
     }
 
     /// The shards of a generation, each read as it is reached.
@@ -44,6 +35,34 @@ impl Run {
         generation: Generation,
     ) -> Result<impl Iterator<Item = Result<Replayed, Error>>, Error> {
         Ok(files_in(&self.shard_folder(generation))?.into_iter().map(|path| read_shard(&path)))
+    }
+
+    /// What the learner is given of the games that the run still keeps: each game's positions with
+    /// their targets, newest game first. `config` gives the value target's λ.
+    pub fn samples(
+        &self,
+        config: &Config,
+    ) -> Result<impl Iterator<Item = Result<Vec<Sample>, Error>>, Error> {
+        let td_lambda = config.learner.td_lambda as f32;
+        self.each_game(move |shard, index, stored, game| {
+            Sample::all_in(shard.first_game.wrapping_add(index as u64), stored, &game, td_lambda)
+        })
+    }
+
+    fn each_game<T, F: Fn(&Shard, usize, &StoredGame, Game) -> T>(
+        &self,
+        convert: F,
+    ) -> Result<impl Iterator<Item = Result<T, Error>> + use<T, F>, Error> {
+        let of_shard = move |path: PathBuf| match read_shard(&path) {
+            Ok((shard, games)) => {
+                let numbered = shard.games.iter().zip(games).enumerate().rev();
+                numbered
+                    .map(|(index, (stored, game))| Ok(convert(&shard, index, stored, game)))
+                    .collect()
+            }
+            Err(damage) => vec![Err(damage)],
+        };
+        Ok(self.shards_newest_first()?.into_iter().flat_map(of_shard))
     }
 
     fn shards_newest_first(&self) -> Result<Vec<PathBuf>, Error> {
@@ -74,19 +93,19 @@ impl Store {
     /// Makes a generation's folder, and returns the workers' shards that earlier tries at it, or at
     /// later ones, took in. They are in the order in which they came. The trainer's own are dropped.
     pub(crate) fn reopen_shards(&self, generation: Generation) -> Result<Vec<PathBuf>, Error> {
-        make_folder(&self.run.shard_folder(generation))?;
-        let mut leftovers = Vec::new();
+        let (run, mut leftovers) = (self.own_run()?, Vec::new());
+        make_folder(&run.shard_folder(generation))?;
         for tried in
-            self.run.generations_in(SHARDS, "")?.into_iter().filter(|&tried| tried >= generation)
+            run.generations_in(SHARDS, "")?.into_iter().filter(|&tried| tried >= generation)
         {
-            remove(&self.run.shard_folder(tried).join(OWN_SHARD))?;
-            leftovers.extend(files_in(&self.run.shard_folder(tried))?);
+            self.remove(&run.shard_folder(tried).join(OWN_SHARD))?;
+            leftovers.extend(files_in(&run.shard_folder(tried))?);
         }
         Ok(leftovers)
     }
 
     pub(crate) fn write_shard(&self, generation: Generation, shard: &Shard) -> Result<(), Error> {
-        write_atomically(&self.run.shard_folder(generation).join(OWN_SHARD), &shard.to_bytes())
+        self.write_stored(&self.run().shard_folder(generation).join(OWN_SHARD), shard)
     }
 
     /// Makes generation 0's games a copy of the newest shards of `source`, if there is one, until
@@ -96,8 +115,9 @@ impl Store {
         source: Option<&Run>,
         wanted: u64,
         damage: &mut Vec<Error>,
+        stop: &Stop,
     ) -> Result<u64, Error> {
-        let (folder, mut games) = (self.run.shard_folder(Generation(0)), 0);
+        let (folder, mut games) = (self.own_run()?.shard_folder(Generation(0)), 0);
         remove(&folder)?;
         make_folder(&folder)?;
         let paths = source.map_or(Ok(Vec::new()), Run::shards_newest_first)?;
@@ -105,11 +125,14 @@ impl Store {
             if games >= wanted {
                 break;
             }
-            let Ok(shard) = read_stored::<Shard>(path).map_err(|cause| damage.push(cause)) else {
+            if stop.is_requested() {
+                return Err(Error::Stopped);
+            }
+            let Some(shard) = Error::tolerate(read_stored::<Shard>(path), damage)? else {
                 continue;
             };
             let name = format!("imported-{:09}.shard", paths.len() - age);
-            write_atomically(&folder.join(name), &shard.to_bytes())?;
+            self.write_stored(&folder.join(name), &shard)?;
             games += shard.games.len() as u64;
         }
         Ok(games)

@@ -1,10 +1,14 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
+use lasca_files::SCRATCH_PREFIX;
 use lasca_learn::LearnerState;
 use lasca_net::{Checkpoint, FormatError, Stored, Weights};
+use same_file::Handle;
 
-use super::files::{SCRATCH_PREFIX, append, make_folder, names_in, remove, scratch_files_in};
+use super::files::{
+    append, encode, make_folder, names_in, or_absent, remove, scratch_files_in, write_checked,
+};
 use super::tensorboard::EventFile;
 use super::{
     CHECKPOINTS, CONFIG, LOCK, METRICS, Run, SHARDS, STATE, TENSORBOARD, read_stored,
@@ -19,10 +23,10 @@ use crate::{Config, Generation, Metrics, Progress};
 /// behind is written again, with the same contents, when the run resumes.
 #[derive(Debug)]
 pub(crate) struct Store {
-    pub run: Run,
+    run: Run,
     events: EventFile,
     /// The system releases the lock when the process ends, however it ends.
-    _lock: File,
+    lock: Handle,
 }
 
 /// What a run needs in order to go on from a finished generation.
@@ -52,11 +56,43 @@ impl Store {
             .map_err(at(&lock_path))?;
         match lock.try_lock() {
             Ok(()) => {
-                Ok(Self { events: EventFile::new(&run.root.join(TENSORBOARD)), run, _lock: lock })
+                let lock = Handle::from_file(lock).map_err(at(&lock_path))?;
+                Ok(Self { events: EventFile::new(&run.root.join(TENSORBOARD))?, run, lock })
             }
             Err(TryLockError::WouldBlock) => Err(Error::Locked(run.root)),
             Err(TryLockError::Error(cause)) => Err(Error::Io(lock_path, cause)),
         }
+    }
+
+    /// The run, to read.
+    pub(crate) fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Fails unless the run's path still leads to the directory that was locked.
+    pub(crate) fn check_in_place(&self) -> Result<(), Error> {
+        let path = self.run.root.join(LOCK);
+        let is_same = or_absent(Handle::from_path(&path).map(|found| found == self.lock))
+            .map_err(at(&path))?;
+        if is_same { Ok(()) } else { Err(Error::Moved(self.run.root.clone())) }
+    }
+
+    /// The run, to change at once.
+    pub(super) fn own_run(&self) -> Result<&Run, Error> {
+        self.check_in_place().map(|()| &self.run)
+    }
+
+    /// Writes a file of the run in one step, and never into another run that has taken its place.
+    pub(crate) fn write(&self, path: &Path, contents: &[u8]) -> Result<(), Error> {
+        write_checked(path, contents, || self.check_in_place())
+    }
+
+    pub(super) fn write_stored(&self, path: &Path, value: &impl Stored) -> Result<(), Error> {
+        self.write(path, &encode(path, value)?)
+    }
+
+    pub(super) fn remove(&self, path: &Path) -> Result<(), Error> {
+        self.check_in_place().and_then(|()| remove(path))
     }
 
     /// Writes the config, makes the folders, and clears away files that a crash left half written.
@@ -78,9 +114,14 @@ impl Store {
         let mut damage = Vec::new();
         for generation in self.run.saved_generations()? {
             match self.read_state(generation) {
-                Ok(saved) => return Ok(Some(Saved { damage, ..saved })),
+                Ok(mut saved) => {
+                    saved.damage.splice(..0, damage);
+                    return Ok(Some(saved));
+                }
                 Err(newer @ Error::Format(_, FormatError::Newer(_))) => return Err(newer),
-                Err(cause) => damage.push(cause),
+                Err(cause) if cause.is_damage() => damage.push(cause),
+                // Falling back would throw a sound generation away.
+                Err(passing) => return Err(passing),
             }
         }
         if damage.is_empty() && self.run.generations_in(CHECKPOINTS, ".ckpt")?.len() > 1 {
@@ -94,10 +135,10 @@ impl Store {
     }
 
     fn read_state(&self, generation: Generation) -> Result<Saved, Error> {
-        let progress: Progress = read_stored(&self.run.progress_path(generation))?;
-        let learner = read_stored(&self.run.learner_path(generation))?;
-        let best = self.run.read_checkpoint(progress.best())?.weights;
-        Ok(Saved { progress, learner, best, damage: Vec::new() })
+        let mut progress: Progress = read_stored(&self.run.progress_path(generation))?;
+        let (learner, mut damage) = (read_stored(&self.run.learner_path(generation))?, Vec::new());
+        let best = self.run.read_best(&mut progress, &mut damage)?;
+        Ok(Saved { progress, learner, best, damage })
     }
 
     /// Makes the generations after `last` unfinished again, and returns the metrics of the others.
@@ -111,14 +152,14 @@ impl Store {
             &self.run.root.join(METRICS),
             &history.iter().flat_map(json_line).collect::<Vec<u8>>(),
         )?;
-        self.events.replace(&history)?;
+        self.events.begin(&history)?;
         Ok(history)
     }
 
     pub(crate) fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        write_atomically(
+        self.write_stored(
             &self.run.checkpoint_path(Generation(checkpoint.origin.generation)),
-            &checkpoint.to_bytes(),
+            checkpoint,
         )
     }
 
@@ -127,17 +168,17 @@ impl Store {
         generation: Generation,
         state: &LearnerState,
     ) -> Result<(), Error> {
-        write_atomically(&self.run.learner_path(generation), &state.to_bytes())
+        self.write_stored(&self.run.learner_path(generation), state)
     }
 
     pub(crate) fn log(&self, metrics: &Metrics) -> Result<(), Error> {
-        append(&self.run.root.join(METRICS), &json_line(metrics))?;
-        self.events.append(metrics)
+        append(&self.run.root.join(METRICS), &json_line(metrics), || self.check_in_place())?;
+        self.events.append(metrics, || self.check_in_place())
     }
 
     /// Marks a generation as finished.
     pub(crate) fn commit(&self, progress: &Progress) -> Result<(), Error> {
-        write_atomically(&self.run.progress_path(progress.generation), &progress.to_bytes())
+        self.write_stored(&self.run.progress_path(progress.generation), progress)
     }
 }
 

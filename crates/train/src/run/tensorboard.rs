@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use prost::Message;
 
-use super::files::{append, write_atomically};
+use super::files::{append, names_in, write_atomically};
 use crate::{Error, Metrics};
 
 #[derive(Message)]
@@ -18,7 +18,19 @@ struct Event {
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
     summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
 }
+
+#[derive(Message)]
+struct SessionLog {
+    #[prost(int32, tag = "1")]
+    status: i32,
+}
+
+/// `SessionLog.START`. TensorBoard drops what it has read from that event's step on.
+const START: i32 = 1;
+const FIRST_FILE: &str = "events.out.tfevents.lasca";
 
 #[derive(Message)]
 struct Summary {
@@ -34,32 +46,53 @@ struct Scalar {
     simple_value: Option<f32>,
 }
 
-/// A run's one event file. It is made again from `metrics.jsonl` at each start.
+/// The event file of one start of the trainer.
+///
+/// An open TensorBoard keeps its place in a file, and moves on only to one whose name sorts later
+/// (`DirectoryWatcher`, in its `directory_watcher.py`). So no file is ever replaced.
 #[derive(Debug)]
-pub(super) struct EventFile(PathBuf);
+pub(super) struct EventFile {
+    path: PathBuf,
+    is_first: bool,
+}
 
 impl EventFile {
-    pub(super) fn new(folder: &Path) -> Self {
-        Self(folder.join("events.out.tfevents.lasca"))
+    pub(super) fn new(folder: &Path) -> Result<Self, Error> {
+        let number = |name: &String| match name.strip_prefix(FIRST_FILE)? {
+            "" => Some(0),
+            suffix => suffix.strip_prefix('.')?.parse::<u64>().ok(),
+        };
+        let last = names_in(folder)?.iter().filter_map(number).max();
+        let name =
+            last.map_or(FIRST_FILE.to_owned(), |last| format!("{FIRST_FILE}.{:08}", last + 1));
+        Ok(Self { path: folder.join(name), is_first: last.is_none() })
     }
 
-    /// Dates the history as if it had run without a break until now, so that TensorBoard's
-    /// relative time is training time.
-    pub(super) fn replace(&self, history: &[Metrics]) -> Result<(), Error> {
-        let start = now() - history.last().map_or(0.0, |last| last.seconds);
-        let mut bytes = frame(&Event {
-            wall_time: start,
-            file_version: Some("brain.Event:2".to_owned()),
+    /// A folder's first file is given the history too, dated as if it had run without a break.
+    pub(super) fn begin(&self, history: &[Metrics]) -> Result<(), Error> {
+        let (past, unlogged) = history.split_at(if self.is_first { 0 } else { history.len() });
+        let wall_time = now() - unlogged.last().map_or(0.0, |last| last.seconds);
+        let version =
+            Event { wall_time, file_version: Some("brain.Event:2".to_owned()), ..Event::default() };
+        let step = past.last().map_or(0, |last| i64::from(last.generation.0) + 1);
+        let restart = Event {
+            wall_time,
+            step,
+            session_log: Some(SessionLog { status: START }),
             ..Event::default()
-        });
-        bytes.extend(
-            history.iter().flat_map(|metrics| frame(&event(metrics, start + metrics.seconds))),
-        );
-        write_atomically(&self.0, &bytes)
+        };
+        let events = unlogged.iter().map(|metrics| event(metrics, wall_time + metrics.seconds));
+        let bytes: Vec<u8> =
+            [version, restart].into_iter().chain(events).flat_map(|it| frame(&it)).collect();
+        write_atomically(&self.path, &bytes)
     }
 
-    pub(super) fn append(&self, metrics: &Metrics) -> Result<(), Error> {
-        append(&self.0, &frame(&event(metrics, now())))
+    pub(super) fn append(
+        &self,
+        metrics: &Metrics,
+        check: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        append(&self.path, &frame(&event(metrics, now())), check)
     }
 }
 
@@ -100,8 +133,8 @@ fn event(metrics: &Metrics, wall_time: f64) -> Event {
     Event {
         wall_time,
         step: metrics.generation.0.into(),
-        file_version: None,
         summary: Some(summary),
+        ..Event::default()
     }
 }
 

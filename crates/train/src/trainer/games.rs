@@ -9,8 +9,8 @@ use lasca_search::Stop;
 use super::{Halt, Notice, Trainer};
 use crate::driver::Cost;
 use crate::intake::Intake;
-use crate::run::Arrival;
-use crate::{Error, Generation, Producer, selfplay};
+use crate::run::{Arrival, worker_of};
+use crate::{Generation, Producer, selfplay};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// How long a wait for the workers can be before it is worth a notice.
@@ -28,15 +28,16 @@ impl Trainer {
     ) -> Result<(Intake, Cost), Halt> {
         let quota = self.config.selfplay.quota(self.progress.games);
         let mut intake = Intake::new(self.progress.ledger.clone());
-        let arrived = [self.store.reopen_shards(generation)?, self.store.run.inbox()?].concat();
-        self.admit(&arrived, generation, &mut intake, notify)?;
+        let arrived = [self.store.reopen_shards(generation)?, self.store.run().inbox()?].concat();
+        self.admit(&arrived, generation, &mut intake, stop, notify)?;
 
         let mut quiet_since = Some(Instant::now());
         while self.setup.workers_only && intake.games() < quota {
             Halt::if_requested(stop).and(Halt::if_requested(abandon))?;
             thread::sleep(BETWEEN_LOOKS);
-            let arrived = self.store.run.inbox()?;
-            self.admit(&arrived, generation, &mut intake, notify)?;
+            let arrived = self.store.run().inbox()?;
+            self.admit(&arrived, generation, &mut intake, stop, notify)?;
+            self.store.check_in_place()?;
             if !arrived.is_empty() {
                 quiet_since = Some(Instant::now());
             } else if quiet_since.take_if(|since| since.elapsed() > PATIENCE).is_some() {
@@ -56,12 +57,24 @@ impl Trainer {
         paths: &[PathBuf],
         generation: Generation,
         intake: &mut Intake,
+        stop: &Stop,
         notify: &dyn Fn(Notice),
-    ) -> Result<(), Error> {
+    ) -> Result<(), Halt> {
+        let mut held_up = Vec::new();
         for path in paths {
+            Halt::if_requested(stop)?;
+            // A worker's shards count only in order, so the rest wait for one that was postponed.
+            if held_up.contains(&worker_of(path)) {
+                self.store.put_back(path)?;
+                continue;
+            }
             match self.store.admit(path, generation, self.config.rules(), &intake.ledger)? {
                 Arrival::Accepted((shard, games)) => intake.add(&self.config, &shard, &games),
                 Arrival::SetAside(cause, place) => notify(Notice::SetAside(cause, place)),
+                Arrival::Postponed(cause) => {
+                    held_up.push(worker_of(path));
+                    notify(Notice::Postponed(cause));
+                }
             }
         }
         Ok(())

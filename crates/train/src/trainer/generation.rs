@@ -21,7 +21,9 @@ impl Trainer {
         stop: &Stop,
         notify: impl Fn(Notice) + Sync,
     ) -> Result<Option<Metrics>, Error> {
-        self.try_advance(stop, &notify).map(Some).or_else(Halt::into_result)
+        let advanced = self.try_advance(stop, &notify).map(Some).or_else(Halt::into_result);
+        // A run that moves in the middle of a write shows up first as a missing file.
+        advanced.map_err(|cause| self.store.check_in_place().err().unwrap_or(cause))
     }
 
     fn try_advance(

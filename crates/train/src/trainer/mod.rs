@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use lasca_learn::Learner;
 use lasca_net::{Checkpoint, Origin, Weights};
+use lasca_search::Stop;
 use rayon::prelude::*;
 
 use crate::driver::Agent;
@@ -43,6 +44,8 @@ pub struct Trainer {
 pub enum Notice {
     /// A file in the inbox was refused for this cause, and moved to this path.
     SetAside(Error, PathBuf),
+    /// A file in the inbox could not be read for this cause, and will be tried again.
+    Postponed(Error),
     /// The trainer plays no games itself, and none has come for a while.
     WaitingForWorkers,
 }
@@ -62,6 +65,7 @@ impl Trainer {
             }
             _ => setup.new_config(defaults, overrides)?,
         };
+        setup.check_memory(&config)?;
         let store = Store::claim(path)?;
         let saved = store.saved()?;
         let changes = match &saved {
@@ -75,10 +79,14 @@ impl Trainer {
             None => begin(&store, &config, &setup)?,
         };
         let history = store.rewind(progress.generation)?;
+        if !damage.is_empty() {
+            // The best may have fallen back, and readers must see that.
+            store.commit(&progress)?;
+        }
         Ok(Self {
             learner: Learner::restore(&learner, &setup.device),
             best: Agent::new(progress.best(), &best, &setup.device),
-            window: refill_window(&store.run, &config, &progress, &mut damage)?,
+            window: refill_window(store.run(), &config, &progress, &mut damage, &setup.stop)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             is_new,
             warnings: damage,
@@ -92,7 +100,13 @@ impl Trainer {
 
     /// The run's directory.
     pub fn run(&self) -> &Run {
-        &self.store.run
+        self.store.run()
+    }
+
+    /// Writes a file of one's own, such as a report, in the run's directory. Like all of the
+    /// trainer's writes, it fails if the run has been moved.
+    pub fn write_file(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
+        self.store.write(&self.run().path().join(name), contents)
     }
 
     /// How far the run has got.
@@ -127,8 +141,12 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> 
     let weights = setup.init.as_ref().map_or_else(random, |(_, given)| given.weights.clone());
     let weights = if config.shape().has_patterns() { weights.with_patterns() } else { weights };
     let mut damage = Vec::new();
-    let games =
-        store.import_shards(setup.games_from.as_ref(), config.window.max_games, &mut damage)?;
+    let games = store.import_shards(
+        setup.games_from.as_ref(),
+        config.window.max_games,
+        &mut damage,
+        &setup.stop,
+    )?;
     let progress = Progress {
         games,
         sources: setup.sources(),
@@ -148,13 +166,16 @@ fn refill_window(
     config: &Config,
     progress: &Progress,
     damage: &mut Vec<Error>,
+    stop: &Stop,
 ) -> Result<Window, Error> {
     let read = |generation: u32| {
         let (mut samples, mut damage) = (Samples::default(), Vec::new());
         for shard in run.shards(Generation(generation))? {
-            match shard {
-                Ok((shard, games)) => samples.add(&shard, &games, config.learner.lookahead as f32),
-                Err(cause) => damage.push(cause),
+            if stop.is_requested() {
+                return Err(Error::Stopped);
+            }
+            if let Some((shard, games)) = Error::tolerate(shard, &mut damage)? {
+                samples.add(&shard, &games, config.learner.td_lambda as f32);
             }
         }
         samples.shrink();

@@ -1,5 +1,7 @@
 use lasca_learn::Device;
-use lasca_net::{Checkpoint, Sources};
+use lasca_net::{Checkpoint, Family, Shape, Sources};
+use lasca_rules::Square;
+use lasca_search::Stop;
 
 use crate::{Config, Error, Overrides, Run};
 
@@ -15,6 +17,8 @@ pub struct Setup {
     pub init: Option<(String, Checkpoint)>,
     /// An earlier run, whose newest games a new run starts on.
     pub games_from: Option<Run>,
+    /// Ends the reading of games that opening a run begins with.
+    pub stop: Stop,
 }
 
 impl Setup {
@@ -45,6 +49,24 @@ impl Setup {
         }
         let config = config.with(overrides)?;
         self.check(&config).map(|()| config)
+    }
+
+    /// Refuses a tower whose training step cannot be given its memory, which would abort the program.
+    /// A GPU reports that for itself.
+    pub(super) fn check_memory(&self, config: &Config) -> Result<(), Error> {
+        let (shape, batch) = (config.shape(), config.learner.batch);
+        // Backpropagation keeps each convolution's patches, and about five tensors of its output's size.
+        let floats =
+            batch * Square::COUNT * shape.width() * 2 * shape.blocks() * (Shape::REACH + 5);
+        let is_on_host = shape.family() == Family::Tower && self.device.gpu_name().is_none();
+        if is_on_host && std::hint::black_box(Vec::<f32>::new()).try_reserve_exact(floats).is_err()
+        {
+            return Err(Error::Source(format!(
+                "this tower needs about {} MiB for a batch of {batch}, which is more memory than there is; lower learner.batch",
+                floats >> 18
+            )));
+        }
+        Ok(())
     }
 
     fn check(&self, config: &Config) -> Result<(), Error> {

@@ -34,6 +34,8 @@ impl Session {
             engine_side: self.setup.engine_side,
             level: self.setup.opponent.level,
             is_study: self.setup.is_study,
+            can_resume: self.can_resume(),
+            can_restore: self.deleted.is_some(),
             node: self.at,
             position: naming.position(position),
             mover: position.mover(),

@@ -29,6 +29,10 @@ pub struct View {
     pub level: Option<Level>,
     /// Whether the game is being studied and not played.
     pub is_study: bool,
+    /// Whether study has interrupted a game that can go on.
+    pub can_resume: bool,
+    /// Whether a deletion can be taken back.
+    pub can_restore: bool,
     /// The node on the board.
     pub node: NodeId,
     /// The position, as text.

@@ -68,7 +68,10 @@ impl Ply {
             text: naming.write(before, played),
             marks: marks.join(" "),
             introduction: annotation.introduction().to_owned(),
-            comment: annotation.comment().to_owned(),
+            comment: match verdict(tree, node) {
+                Some(found) => format!("{} {}", found.own_comment, found.text).trim().to_owned(),
+                None => annotation.comment().to_owned(),
+            },
             has_alternatives: tree.children(tree.parent(node)?).len() > 1,
         })
     }

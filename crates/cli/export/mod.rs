@@ -1,5 +1,7 @@
 //! `lasca export`.
 
+mod samples;
+
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::Write;
@@ -12,17 +14,15 @@ use lasca_train::Run;
 use safetensors::tensor::{Dtype, TensorView};
 
 use crate::output::{note, printable, say};
-use crate::player::Contender;
-use crate::{signals, status, text_file};
+use crate::player::{Contender, tensors};
+use crate::{presets, signals, status, text_file};
 
-/// The version of the tensors' names and layout.
-const FORMAT: u32 = 1;
-
-/// Write a network as safetensors, or a run's self-play games as records
+/// Write a network or its training samples as safetensors, or a run's self-play games as records
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasca export weights runs/default --output best.safetensors
-  lasca export games runs/default --output games.txt --last 100")]
+  lasca export games runs/default --output games.txt --last 100
+  lasca export samples runs/default --output samples.safetensors")]
 pub(crate) struct Args {
     #[command(subcommand)]
     what: What,
@@ -59,6 +59,21 @@ enum What {
         #[arg(long, conflicts_with = "last")]
         all: bool,
     },
+    /// Write the learner's inputs and targets as safetensors, newest game first
+    #[command(
+        after_help = "Example:\n  lasca export samples runs/default --output samples.safetensors"
+    )]
+    Samples {
+        /// A run directory
+        #[arg(value_name = "DIR")]
+        run: PathBuf,
+        /// A new file
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+        /// How many of the newest games to take them from
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u16).range(1..=20_000))]
+        last: u16,
+    },
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -73,6 +88,18 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             let count = if *all { usize::MAX } else { *last };
             let run = Run::open(run)?;
             write_new(output, |file| write_games(&run, count, &stop, file))
+        }
+        What::Samples { run, output, last } => {
+            let run = Run::open(run)?;
+            let config = run.config(&presets::defaults())?;
+            write_new(output, |file| {
+                let games = sound(run.samples(&config)?)
+                    .take((*last).into())
+                    .take_while(|_| !stop.is_requested());
+                let all: Vec<_> = games.flatten().collect();
+                ensure!(!stop.is_requested(), "stopped");
+                samples::write(&all, config.rules(), file)
+            })
         }
     }
 }
@@ -96,7 +123,7 @@ fn write_weights(checkpoint: &Checkpoint, file: &mut dyn Write) -> Result<String
             .push((layer.name(), TensorView::new(Dtype::F32, shape.dims(*layer).to_vec(), bytes)?));
     }
     // The key `format` is taken: some loaders expect it to name a framework.
-    let mut metadata = HashMap::from([("lasca_format".to_owned(), FORMAT.to_string())]);
+    let mut metadata = HashMap::from([("lasca_format".to_owned(), tensors::FORMAT.to_string())]);
     metadata.extend(
         status::as_text(status::checkpoint_facts(checkpoint))
             .map(|(key, text)| (key.to_owned(), text)),
@@ -106,12 +133,16 @@ fn write_weights(checkpoint: &Checkpoint, file: &mut dyn Write) -> Result<String
 }
 
 fn write_games(run: &Run, most: usize, stop: &Stop, file: &mut dyn Write) -> Result<String> {
-    let warn = |damage: lasca_train::Error| note!("warning: going on without {damage}");
     let mut count = 0;
-    for record in run.games()?.filter_map(|record| record.map_err(warn).ok()).take(most) {
+    for record in sound(run.games()?).take(most) {
         ensure!(!stop.is_requested(), "stopped");
         writeln!(file, "{record}")?;
         count += 1;
     }
     Ok(format!("{count} games"))
+}
+
+/// Passes over damaged shards, with a warning.
+fn sound<T>(games: impl Iterator<Item = Result<T, lasca_train::Error>>) -> impl Iterator<Item = T> {
+    games.filter_map(|game| game.map_err(|damage| note!("warning: going on without {damage}")).ok())
 }

@@ -1,0 +1,52 @@
+//! Runs, as a report reads them.
+
+use std::path::Path;
+
+use anyhow::Result;
+use lasca_train::{Config, Metrics, Run, Standing};
+
+use super::axis::Axis;
+use super::chart::{Colour, PALETTE};
+use crate::{presets, seeds};
+
+pub(super) struct History {
+    pub name: String,
+    pub config: Config,
+    pub metrics: Vec<Metrics>,
+    /// Where each generation lies along the charts' axis.
+    pub places: Vec<f64>,
+    /// Absent until the run has saved generation 0.
+    pub standing: Option<Standing>,
+}
+
+impl History {
+    pub(super) fn read(path: &Path, axis: Axis) -> Result<Self> {
+        let run = Run::open(path)?;
+        let standing = run.progress().ok().map(|progress| run.standing(&progress)).transpose()?;
+        let (config, metrics) = (run.config(&presets::defaults())?, run.metrics()?);
+        Ok(Self {
+            name: path.to_string_lossy().into_owned(),
+            places: axis.places(&metrics),
+            config,
+            metrics,
+            standing,
+        })
+    }
+}
+
+/// Runs that differ only by seed, drawn in one colour.
+pub(super) struct Group<'a> {
+    pub runs: Vec<&'a History>,
+    pub colour: Colour,
+}
+
+pub(super) fn group(runs: &[History]) -> Vec<Group<'_>> {
+    let members = seeds::group(runs.len(), |a, b| {
+        seeds::differ_only_by_seed(&runs[a].config, &runs[b].config)
+    });
+    let group = |(members, &colour): (Vec<usize>, &Colour)| Group {
+        runs: members.into_iter().map(|index| &runs[index]).collect(),
+        colour,
+    };
+    members.into_iter().zip(PALETTE.iter().cycle()).map(group).collect()
+}

@@ -1,0 +1,97 @@
+//! `lasca serve`.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use lasca_net::{Checkpoint, Network};
+use lasca_rules::GameTree;
+use lasca_study::Searcher;
+use lasca_train::{Generation, Run, read_stored};
+use lasca_web::{Runs, Server, Settings};
+use serde_json::{Value, json};
+
+use crate::output::{note, say};
+use crate::{player, report, signals, status};
+
+const USUAL_PORT: u16 = 1911;
+
+/// Play, study, learn the rules and watch training, in a browser
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  lasca serve
+  lasca serve --no-open --port 8000 --runs /shared/runs")]
+pub(crate) struct Args {
+    /// The port on this machine's loopback address; 0 takes a free one [default: 1911, or a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// The folder of training runs, which is only read
+    #[arg(long, value_name = "DIR", default_value = "runs")]
+    runs: PathBuf,
+    /// The folder of game records [default: lasca/games in your data folder]
+    #[arg(long, value_name = "DIR")]
+    games: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let usual = || dirs::data_dir().map(|data| data.join("lasca").join("games"));
+    let games = args
+        .games
+        .clone()
+        .or_else(usual)
+        .context("you have no data folder; choose one with --games")?;
+    let (games, runs, builtin) =
+        (std::path::absolute(games)?, std::path::absolute(&args.runs)?, player::adviser()?);
+    let bind = |port: u16| {
+        let (games, runs, builtin) = (games.clone(), runs.clone(), builtin.clone());
+        Server::bind(port, Settings { games, runs, reader: Box::new(RunReader), builtin })
+    };
+    let (stop, port) = (signals::catch()?, args.port.unwrap_or(USUAL_PORT));
+    let server = match bind(port) {
+        Err(cause) if args.port.is_none() && cause.kind() == ErrorKind::AddrInUse => bind(0),
+        bound => bound,
+    };
+    let server = server
+        .with_context(|| format!("cannot listen on port {port}; --port 0 takes a free one"))?;
+    let address = server.address()?;
+    say!("{address}")?;
+    note!("Games are kept in {}. Ctrl-C stops the server.", games.display());
+    if !args.no_open && open::that_detached(&address).is_err() {
+        note!("No browser could be started; open the address above in one.");
+    }
+    server.run(&stop)
+}
+
+struct RunReader;
+
+impl Runs for RunReader {
+    fn summary(&self, path: &Path) -> Result<Value> {
+        let mut summary = Value::from_iter(status::run_facts(path)?.0);
+        summary["generations"] = json!(Run::open(path)?.kept_generations()?);
+        Ok(summary)
+    }
+
+    fn report(&self, path: &Path) -> Result<Value> {
+        Ok(json!({ "figures": report::figures_of(path)? }))
+    }
+
+    fn games(&self, path: &Path, count: usize) -> Result<Vec<GameTree>> {
+        Ok(Run::open(path)?
+            .games()?
+            .flatten()
+            .take(count)
+            .map(|record| GameTree::from(&record))
+            .collect())
+    }
+
+    fn searcher(&self, path: &Path, generation: Option<u32>) -> Result<Searcher> {
+        let checkpoint: Checkpoint =
+            read_stored(&Run::open(path)?.checkpoint(generation.map(Generation))?)?;
+        let mut searcher = Searcher::default();
+        searcher.network = Some(Network::new(&checkpoint.weights));
+        Ok(searcher)
+    }
+}

@@ -1,0 +1,61 @@
+// Shows the page that the address's fragment names.
+
+/** @import { About, Visit } from "./types.js" */
+import { ask } from "./api.js";
+import { button, card, fill, html, markPart, showTrouble } from "./dom.js";
+import { editorPage } from "./editor.js";
+import { gamePage } from "./game/page.js";
+import { learnPage } from "./learn.js";
+import { playPage } from "./play.js";
+import { linkPage, studyPage } from "./study.js";
+import { trainPage } from "./train.js";
+
+/** @type {Map<string, [string, (visit: Visit) => Promise<HTMLElement>]>} */
+const PAGES = new Map([
+  ["play", ["Play", playPage]],
+  ["game", ["Game", gamePage]],
+  ["study", ["Study", studyPage]],
+  ["open", ["Study", linkPage]],
+  ["editor", ["Study", editorPage]],
+  ["learn", ["Learn", learnPage]],
+  ["train", ["Train", trainPage]],
+]);
+/** A page that comes sooner than this replaces the last one with no flash between. */
+const PATIENCE_MS = 200;
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let leaving = new AbortController();
+/** @type {About | undefined} */
+let about;
+
+/** @returns {Promise<void>} */
+async function route() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const [fragment = "", query = ""] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name = "", ...path] = fragment.split("/");
+  const [title, page] = PAGES.get(name) ?? ["Play", playPage];
+  document.title = `${title} · Lasca`;
+  showTrouble("");
+  markPart(title);
+  const waiting = setTimeout(() => signal.aborted || fill(main, html("p", { className: "note" }, "Loading…")), PATIENCE_MS);
+  let content;
+  try {
+    about ??= /** @type {About} */ (await ask("about"));
+    content = await page({ about, path: path.map(decodeURIComponent), query: new URLSearchParams(query), signal });
+  } catch (error) {
+    const reason = html("p", { role: "alert" }, /** @type {Error} */ (error).message);
+    content = html("div", { className: "narrow" }, card("This page cannot be shown", reason, button("Try again", route)));
+    if (!signal.aborted) leaving.abort();
+    else return;
+  } finally {
+    clearTimeout(waiting);
+  }
+  if (signal !== leaving.signal) return;
+  fill(main, content).focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+addEventListener("hashchange", route);
+route();

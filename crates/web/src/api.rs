@@ -1,0 +1,111 @@
+//! Everything under `/api/`.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use lasca_rules::{GameTree, Position, Square};
+use lasca_study::view::Board;
+use lasca_study::{LESSONS, Level};
+use serde_json::{Value, json};
+
+use crate::app::App;
+use crate::games::{self, GameId, NewGame};
+use crate::live;
+use crate::refusal::{Refusal, blocking};
+use crate::table::Table;
+
+const MAX_UPLOAD_BYTES: usize = 2 << 20;
+const SELF_PLAY_GAMES: usize = 12;
+
+type Shared = State<Arc<App>>;
+type Reply = Result<Json<Value>, Refusal>;
+
+pub(crate) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/api/about", get(about))
+        .route("/api/players", get(players))
+        .route("/api/positions", post(read_position))
+        .route("/api/games", get(list_games).post(create_game))
+        .route("/api/games/{file}/{number}", get(join_game))
+        .route("/api/lessons/{number}", get(join_lesson))
+        .route("/api/runs", get(list_runs))
+        .route("/api/runs/{name}", get(report))
+        .route("/api/runs/{name}/games", get(self_play_games))
+        .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
+}
+
+async fn about(State(app): Shared) -> Json<Value> {
+    Json(json!({
+        "squares": Square::all().collect::<Vec<_>>(),
+        "levels": Level::all().map(|level| json!({ "number": level, "name": level.name() })).collect::<Vec<_>>(),
+        "lessons": LESSONS,
+        "games_folder": app.games.0.to_string_lossy(),
+        "runs_folder": app.players.runs.0.to_string_lossy(),
+        "max_upload_bytes": MAX_UPLOAD_BYTES,
+    }))
+}
+
+async fn players(State(app): Shared) -> Reply {
+    blocking(move || Ok(Json(json!({ "players": app.players.list() })))).await
+}
+
+async fn read_position(Json(text): Json<String>) -> Reply {
+    let position: Position = text.parse()?;
+    Ok(Json(
+        json!({ "board": Board(position), "mover": position.mover(), "text": position.to_string() }),
+    ))
+}
+
+async fn list_games(State(app): Shared) -> Reply {
+    blocking(move || Ok(Json(json!({ "games": games::list(&app.games) })))).await
+}
+
+async fn create_game(State(app): Shared, Json(game): Json<NewGame>) -> Reply {
+    blocking(move || Ok(Json(json!(game.create(&app.games, &app.players)?)))).await
+}
+
+async fn join_game(
+    State(app): Shared,
+    Path(id): Path<GameId>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    live::connect(upgrade, move || app.tables.join(&app.games, &app.players, &id))
+}
+
+async fn join_lesson(
+    State(app): Shared,
+    Path(number): Path<usize>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    live::connect(upgrade, move || {
+        let lesson = LESSONS.get(number.wrapping_sub(1)).context("there is no such lesson")?;
+        Ok(Table::for_lesson(&app.games, &app.players, lesson))
+    })
+}
+
+async fn list_runs(State(app): Shared) -> Reply {
+    blocking(move || Ok(Json(json!({ "runs": app.players.summaries() })))).await
+}
+
+async fn report(State(app): Shared, Path(name): Path<String>) -> Reply {
+    blocking(move || {
+        let report = app.players.reader.report(&app.players.runs.entry(&name)?)?;
+        Ok(Json(json!({ "summary": app.players.summary(&name)?, "report": report })))
+    })
+    .await
+}
+
+async fn self_play_games(State(app): Shared, Path(name): Path<String>) -> Reply {
+    let with_text =
+        |tree: &GameTree| json!({ "about": games::describe(tree), "text": tree.to_string() });
+    blocking(move || {
+        let trees = app.players.reader.games(&app.players.runs.entry(&name)?, SELF_PLAY_GAMES)?;
+        Ok(Json(json!({ "games": trees.iter().map(with_text).collect::<Vec<_>>() })))
+    })
+    .await
+}

@@ -1,0 +1,101 @@
+//! The browser app: an HTTP server on loopback, and the pages that it has built in.
+//!
+//! The pages draw `lasca_study`'s view and send its commands over a WebSocket. What the app knows of
+//! training runs comes through [`Runs`].
+
+mod api;
+mod app;
+mod folder;
+mod games;
+mod guard;
+mod live;
+mod pages;
+mod players;
+mod refusal;
+mod runner;
+mod table;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::middleware;
+use axum::serve::ListenerExt;
+use lasca_search::Stop;
+use lasca_study::Searcher;
+
+use app::App;
+use folder::Folder;
+use guard::Token;
+use players::Players;
+pub use players::Runs;
+use table::Tables;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+/// What a server has to offer.
+pub struct Settings {
+    /// The folder of game records. It is made when the first game is.
+    pub games: PathBuf,
+    /// The folder of training runs, which is only read.
+    pub runs: PathBuf,
+    /// How to read those.
+    pub reader: Box<dyn Runs>,
+    /// The usual opponent, who also gives hints, lines and reviews.
+    pub builtin: Searcher,
+}
+
+/// A server that has its port, and so can be connected to, but is not yet answering.
+pub struct Server {
+    listener: TcpListener,
+    app: Arc<App>,
+}
+
+impl Server {
+    /// Listens on a port of the loopback address, or with 0 on a free one.
+    pub fn bind(port: u16, settings: Settings) -> std::io::Result<Self> {
+        let Settings { games, runs, reader, builtin } = settings;
+        let players = Players { builtin, runs: Folder(runs), reader };
+        let app = App {
+            token: Token::random(),
+            games: Folder(games),
+            players,
+            tables: Tables::default(),
+        };
+        Ok(Self { listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, app: Arc::new(app) })
+    }
+
+    /// The address to open, with the token.
+    pub fn address(&self) -> Result<String> {
+        Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.app.token))
+    }
+
+    /// Answers requests until `stop` is requested. Games are saved as they change, so nothing is
+    /// left to do then.
+    pub fn run(self, stop: &Stop) -> Result<()> {
+        let routes = api::routes()
+            .fallback(pages::serve)
+            .layer(middleware::from_fn_with_state(self.app.token.clone(), guard::check))
+            .with_state(self.app);
+        self.listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let served = runtime.block_on(async {
+            // Nagle's algorithm would hold a view back until the last one is acknowledged.
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|it| drop(it.set_nodelay(true)));
+            let stopped = async {
+                while !stop.is_requested() {
+                    tokio::time::sleep(BETWEEN_LOOKS).await;
+                }
+            };
+            tokio::select! {
+                served = axum::serve(listener, routes).into_future() => served,
+                () = stopped => Ok(()),
+            }
+        });
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        served.context("the server failed")
+    }
+}
