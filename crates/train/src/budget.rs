@@ -20,3 +20,26 @@ impl Budget {
         self.0 < 0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_waits_until_its_overdraft_is_earned_back() {
+        let mut budget = Budget::default();
+        budget.spend(30);
+        let waits = [(); 4].map(|()| {
+            budget.earn(0.1, 100);
+            budget.is_overdrawn()
+        });
+        assert_eq!(waits, [true, true, false, false]);
+    }
+
+    #[test]
+    fn at_most_ten_shares_are_saved_up() {
+        let mut budget = Budget::default();
+        (0..50).for_each(|_| budget.earn(0.5, 6));
+        assert_eq!(budget, Budget(30));
+    }
+}

@@ -80,7 +80,31 @@ fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
 
 #[cfg(test)]
 mod tests {
+    use lasca_learn::Device;
+    use lasca_net::Weights;
+
     use super::*;
+    use crate::selfplay::tests::shard;
+    use crate::window::Samples;
+
+    #[test]
+    fn the_steps_use_each_new_position_so_many_times_and_lower_the_loss() {
+        let config = Config::for_tests(&["learner.batch=300", "learner.reuse=9"]);
+        let (games, mut samples) = (shard(&config, 0..50), Samples::default());
+        samples.add(&games, &games.replay().unwrap(), 0.8);
+        let window = Window::new(config.rules(), Generation(0), vec![samples]);
+        let parts = draw_parts(&window, 300, Seed(1));
+        assert_eq!(Vec::from_iter(parts.iter().map(Batch::len)), [256, 44]);
+
+        let weights = Weights::random(config.shape(), Seed(1));
+        let mut learner = Learner::new(&weights, &Device::default());
+        let before = learner.losses(&parts[0]).unwrap().value;
+        let metrics = learn(&mut learner, &window, &config, Generation(1), &Stop::default());
+        let metrics = metrics.unwrap();
+        assert_eq!(learner.steps() as usize, (9 * window.fresh_positions()).div_ceil(300));
+        assert!(metrics.training.unwrap().value < before - 0.01);
+        assert!(metrics.held_out.is_some() && metrics.gradient_norm > Some(0.0));
+    }
 
     #[test]
     fn the_rate_falls_with_the_root_of_the_steps_and_the_average_spans_a_share_of_them() {
