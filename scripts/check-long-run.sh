@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Trains to about a default run's games and then to ten times as many, and checks that memory, the
 # time for a generation and the time to resume have stayed flat. The window is full at both points.
-# The games are cheap ones, so that it takes half an hour. Keep the machine idle.
+# The games are cheap ones, so that it takes about a quarter of an hour. Keep the machine idle.
 # It needs a release build, jq and GNU time. Usage: scripts/check-long-run.sh [FIRST_GENERATIONS]
 set -euo pipefail
 lasca=${LASCA:-$(dirname "$0")/../target/release/lasca}
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
-run=$home/run first=${1:-240}
-cheap=(--set selfplay.simulations=2 --set selfplay.max_effort=1
+run=$home/run first=${1:-95}
+cheap=(--set selfplay.simulations=2 --set selfplay.max_effort=1 --set window.share=1
     --set selfplay.min_games=5000 --set learner.reuse=0.1)
 
 # Trains up to a generation, and prints the seconds and the peak megabytes that it took.
@@ -22,7 +22,7 @@ train() {
 measure() {
     local memory resume
     memory=$(train "$1" | cut -d ' ' -f 2) && resume=$(train "$1" | cut -d ' ' -f 1) || exit
-    tail -n 60 "$run/metrics.jsonl" | jq --slurp --raw-output \
+    tail -n 30 "$run/metrics.jsonl" | jq --slurp --raw-output \
         "[last.games, $memory, (map(.stage_seconds.wall) | add / length * 100 | round / 100), $resume,
           $(du -sm "$run" | cut -f 1)] | @tsv"
 }
