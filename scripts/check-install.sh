@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, uses it from an empty folder, and builds the packages.
-# From cold it compiles burn three times; set CARGO_TARGET_DIR to keep that work.
+# It needs curl and jq. From cold it compiles burn three times; set CARGO_TARGET_DIR to keep that work.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 home=$(mktemp -d)
@@ -14,6 +14,15 @@ mkdir "$home/empty"
     lasca train --config smoke --generations 3
     lasca bench runs/default builtin --nodes 100 --pairs 5
     printf 'c3-d4\nhint\nquit\n' | lasca play --plain --level easy | grep e5xc3
+    lasca openings --moves c3-d4 e5xc3 b2xd4 | grep Berlin
+    lasca puzzles --count 1 --json | jq --raw-output '.solution[range(0; .plies; 2)]' |
+        lasca puzzles --games games | grep 'Solved at the first try'
+
+    coproc server { exec lasca serve --port 0 --no-open --games games; }
+    trap 'kill "$server_PID"' EXIT
+    read -r address <&"${server[0]}"
+    curl --fail --silent "${address/\?/puzzles.js?}" | grep --count puzzlesPage
+    curl --fail --silent "${address/\?/api/puzzles?}" | jq --exit-status '.puzzles[0].credit == "unaided"'
 )
 cargo package --workspace --locked
 echo "check-install: passed"

@@ -14,6 +14,7 @@ mod serve;
 mod stored;
 mod study;
 mod sweep;
+mod theory;
 mod train;
 mod ugi;
 mod workers;

@@ -6,6 +6,8 @@ mod completions;
 mod diagram;
 mod eval;
 mod export;
+mod make;
+mod openings;
 mod options;
 mod output;
 mod perft;
@@ -13,6 +15,7 @@ mod play;
 mod player;
 mod positions;
 mod presets;
+mod puzzles;
 mod records;
 mod replay;
 mod report;
@@ -49,6 +52,9 @@ enum Command {
     Serve(serve::Args),
     Analyse(analyse::Args),
     Solve(solve::Args),
+    Openings(openings::Args),
+    Puzzles(puzzles::Args),
+    Make(make::Args),
     Replay(replay::Args),
     Export(export::Args),
     Eval(eval::Args),
@@ -84,6 +90,9 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Openings(args) => openings::run(&args),
+        Command::Puzzles(args) => puzzles::run(&args),
+        Command::Make(args) => make::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Eval(args) => eval::run(&args),

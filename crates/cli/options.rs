@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
@@ -62,6 +63,23 @@ pub(crate) struct NamingArgs {
 impl NamingArgs {
     pub(crate) fn get(self) -> Naming {
         if self.numbers { Naming::Lasker } else { Naming::Algebraic }
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct GamesArgs {
+    /// The folder of game records and solved puzzles [default: lasca/games in your data folder]
+    #[arg(long, value_name = "DIR")]
+    games: Option<PathBuf>,
+}
+
+impl GamesArgs {
+    pub(crate) fn folder(&self) -> Result<PathBuf> {
+        let usual = || dirs::data_dir().map(|data| data.join("lasca").join("games"));
+        let folder = self.games.clone().or_else(usual);
+        Ok(std::path::absolute(
+            folder.context("you have no data folder; choose one with --games")?,
+        )?)
     }
 }
 

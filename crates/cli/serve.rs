@@ -11,6 +11,7 @@ use lasca_train::{Generation, Run, read_stored};
 use lasca_web::{Runs, Server, Settings};
 use serde_json::{Value, json};
 
+use crate::options::GamesArgs;
 use crate::output::{note, say};
 use crate::{player, report, signals, status};
 
@@ -31,20 +32,13 @@ pub(crate) struct Args {
     /// The folder of training runs, which is only read
     #[arg(long, value_name = "DIR", default_value = "runs")]
     runs: PathBuf,
-    /// The folder of game records [default: lasca/games in your data folder]
-    #[arg(long, value_name = "DIR")]
-    games: Option<PathBuf>,
+    #[command(flatten)]
+    games: GamesArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let usual = || dirs::data_dir().map(|data| data.join("lasca").join("games"));
-    let games = args
-        .games
-        .clone()
-        .or_else(usual)
-        .context("you have no data folder; choose one with --games")?;
     let (games, runs, builtin) =
-        (std::path::absolute(games)?, std::path::absolute(&args.runs)?, player::adviser()?);
+        (args.games.folder()?, std::path::absolute(&args.runs)?, player::adviser()?);
     let bind = |port: u16| {
         let (games, runs, builtin) = (games.clone(), runs.clone(), builtin.clone());
         Server::bind(port, Settings { games, runs, reader: Box::new(RunReader), builtin })

@@ -48,7 +48,11 @@ main               leave it             stop            cut that short
 promote            make it the main one mistake         go to the next one
 delete  restore    from here; undo that retry           try that one again
 comment [TEXT]     on the last move     deeper          analyse for longer
-mark [!|?|!?|...]  on the last move     solve           look for a proof",
+mark [!|?|!?|...]  on the last move     solve           look for a proof
+
+IN A PUZZLE
+hint   the column, then the move        solve   the whole solution
+skip   the next puzzle                  study   leave it for free analysis",
         variant = rules.variant,
     )
 }

@@ -68,9 +68,7 @@ enum Side {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let mut host = args.host()?;
-    let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-    let played =
-        if args.plain || !has_terminal { plain::run(&mut host) } else { screen::run(&mut host) };
+    let played = show(&mut host, args.plain);
     match terminal::keep(&mut host) {
         Ok(None) => {}
         Ok(Some(saved)) => note!("{saved}"),
@@ -82,6 +80,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
     }
     played
+}
+
+/// Shows a session until the person leaves: on the full screen if there is a terminal for it.
+pub(crate) fn show(host: &mut Host, wants_plain: bool) -> Result<()> {
+    let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    if wants_plain || !has_terminal { plain::run(host) } else { screen::run(host) }
 }
 
 impl Args {

@@ -82,7 +82,7 @@ fn tell(host: &Host, news: &News) -> io::Result<ControlFlow<()>> {
 
 /// The board, and all that goes with it.
 fn draw(view: &View) -> String {
-    let mut lines = Vec::new();
+    let mut lines = Vec::from_iter(terminal::topic(view));
     if let Some(last) = view.line.iter().find(|ply| ply.node == view.node) {
         let place = if view.is_in_variation { " (in a variation)" } else { "" };
         lines.push(format!("Last move: {} {}{}{place}", last.label, last.text, last.marks));

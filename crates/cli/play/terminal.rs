@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use lasca_host::{Event, Host, RecordFile};
 use lasca_study::News;
-use lasca_study::view::{Ply, View};
+use lasca_study::view::{Ply, PuzzleStage, View};
 
 use crate::output::shell_word;
 use crate::review_text;
@@ -20,6 +20,10 @@ pub(super) fn poll(host: &mut Host) -> Option<News> {
                 Err(cause) => format!("Not saved: {cause:#}"),
             },
             Event::NewGameWanted => match keep(host) {
+                Ok(_) if host.session().is_on_puzzle() => {
+                    host.rematch();
+                    continue;
+                }
                 Ok(kept) => {
                     host.rematch();
                     let kept = kept.map(|saved| saved + "  ").unwrap_or_default();
@@ -50,8 +54,24 @@ pub(super) fn players(view: &View) -> String {
     }
 }
 
+/// The puzzle or the named opening that is on the board.
+pub(super) fn topic(view: &View) -> Option<String> {
+    let puzzle = view.puzzle.as_ref().map(|puzzle| {
+        format!("Puzzle {} of {}, difficulty {}", puzzle.number, puzzle.count, puzzle.difficulty)
+    });
+    puzzle.or_else(|| Some(format!("{} opening", view.opening?)))
+}
+
 /// The status, with what can be typed next.
 pub(super) fn status(view: &View) -> String {
+    match view.puzzle.as_ref().map(|puzzle| (puzzle.stage, puzzle.number < puzzle.count)) {
+        Some((PuzzleStage::Refuted, _)) => return format!("{} Type undo.", view.status),
+        Some((PuzzleStage::Solved, true)) => return format!("{} Type next or study.", view.status),
+        Some((PuzzleStage::Solved, false)) => {
+            return format!("{} Type quit or study.", view.status);
+        }
+        _ => {}
+    }
     match (view.review_progress, view.suggested_level) {
         (Some((done, plies)), _) => {
             format!("Reviewing: {done} of {plies} plies. Type stop to cut it short.")

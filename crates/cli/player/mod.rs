@@ -26,7 +26,8 @@ pub(crate) const HELP: &str = "\
 A PLAYER is builtin (the network in this program), random, alphabeta (the classical baseline), a
 checkpoint or .safetensors file, a run directory (its best), DIR@N (its generation N), or
 ugi:COMMAND (an outside engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS,
-depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, timeout=MS, name=TEXT.";
+depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, book=on, timeout=MS,
+name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
@@ -65,6 +66,10 @@ impl Contender {
             self.options.level.is_none() || self.has_search(),
             "only a network or alphabeta has levels"
         );
+        ensure!(
+            !self.options.uses_book || self.has_search(),
+            "only a network or alphabeta can use the book"
+        );
         // An allocation that fails later would abort the program.
         let mebibytes = self.options.hash_mebibytes.unwrap_or(0);
         ensure!(
@@ -100,6 +105,7 @@ impl Contender {
         };
         (searcher.kind, searcher.threads) = (self.options.search, self.options.threads);
         searcher.hash_bytes = self.options.hash_mebibytes.map(|mebibytes| mebibytes << 20);
+        searcher.uses_book = self.options.uses_book;
         Some(searcher)
     }
 

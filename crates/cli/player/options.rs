@@ -11,8 +11,8 @@ use lasca_study::{Level, SearchKind};
 use super::source::split_last;
 use crate::options::{MAX_THREADS, milliseconds};
 
-const KEYS: [&str; 9] =
-    ["search", "nodes", "movetime", "depth", "level", "threads", "hash", "timeout", "name"];
+const KEYS: [&str; 10] =
+    ["search", "nodes", "movetime", "depth", "level", "threads", "hash", "book", "timeout", "name"];
 
 /// The options that apply to an outside engine from outside.
 const RUNNER_KEYS: [&str; 5] = ["nodes", "movetime", "depth", "timeout", "name"];
@@ -28,6 +28,7 @@ pub(crate) struct PlayerOptions {
     pub level: Option<Level>,
     pub threads: Option<usize>,
     pub hash_mebibytes: Option<usize>,
+    pub uses_book: bool,
     /// How long an outside engine may be silent, beyond its time for the move.
     pub timeout: Option<Duration>,
     pub name: Option<String>,
@@ -78,6 +79,9 @@ impl PlayerOptions {
             ("level", _) => self.level = Some(value.parse()?),
             ("threads", _) => self.threads = Some(number(1..=MAX_THREADS.into())? as usize),
             ("hash", _) => self.hash_mebibytes = Some(number(1..=MAX_HASH_MEBIBYTES)? as usize),
+            ("book", "on" | "true") => self.uses_book = true,
+            ("book", "off" | "false") => self.uses_book = false,
+            ("book", _) => bail!("book must be on or off, not {value:?}"),
             ("timeout", _) => self.timeout = Some(milliseconds(value).context("timeout")?),
             ("name", _) => self.name = Some(value.to_owned()),
             _ => bail!("unknown option `{key}`; the options are {}", KEYS.join(", ")),

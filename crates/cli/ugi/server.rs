@@ -105,6 +105,7 @@ impl Server {
         say!("option name Threads type spin default {threads} min 1 max {MAX_THREADS}")?;
         say!("option name MultiPV type spin default 1 min 1 max {MAX_LINES}")?;
         say!("option name Search type combo default {search} var alphabeta var mcts")?;
+        say!("option name Book type check default {}", options.uses_book)?;
         say!("option name Rules type combo default {} var classic var rejump", self.rules.variant)?;
         say!("option name DrawPlies type spin default {} min 0 max 65535", self.rules.draw_plies)?;
         say!("ugiok")
@@ -125,7 +126,7 @@ impl Server {
                     .filter(|lines| (1..=MAX_LINES).contains(lines))
                     .context("MultiPV takes 1 to 256")?
             }
-            "hash" | "threads" | "search" => {
+            "hash" | "threads" | "search" | "book" => {
                 let mut changed = self.contender.clone();
                 changed.options.set(name, value)?;
                 // The new table must fit only in the old one's place, and not beside it.

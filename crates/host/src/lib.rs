@@ -2,6 +2,7 @@
 //! file. The terminal and the browser app are both screens on a [`Host`].
 
 mod jobs;
+mod progress;
 mod record_file;
 
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use anyhow::Result;
 use lasca_study::{Action, Command, Effect, Engines, News, Session};
 
 use jobs::Jobs;
+pub use progress::Progress;
 pub use record_file::RecordFile;
 
 /// Where a host saves its game.
@@ -21,7 +23,7 @@ pub struct Storage {
     pub file: Option<RecordFile>,
     /// Whether changes go back to that file unasked.
     pub owns_file: bool,
-    /// The folder for a game that has no file of its own yet.
+    /// The folder for a game that has no file of its own yet, and for progress with puzzles.
     pub folder: PathBuf,
 }
 
@@ -111,7 +113,7 @@ impl Host {
     /// Saves any changes, and returns where to. They go to a new file unless the game's own file is
     /// the host's to change and takes them.
     pub fn keep(&mut self) -> Result<Option<&RecordFile>> {
-        if self.session.revision() == self.saved_revision {
+        if self.session.revision() == self.saved_revision || self.session.is_on_puzzle() {
             return Ok(None);
         }
         if !self.storage.owns_file || self.save(None).is_err() {
@@ -139,10 +141,15 @@ impl Host {
     fn apply(&mut self, action: Action) {
         for effect in self.session.apply(action) {
             match effect {
-                Effect::Start(id, task) => self.jobs.start(id, task),
+                Effect::Start(id, task) => self.jobs.start(id, *task),
                 Effect::Stop(id) => self.jobs.stop(id),
                 Effect::Save(name) => self.events.push_back(Event::SaveWanted(name)),
                 Effect::New => self.events.push_back(Event::NewGameWanted),
+                Effect::Solved(position, credit) => {
+                    if let Err(cause) = Progress::record(&self.storage.folder, &position, credit) {
+                        self.say(format!("Solved, but that could not be saved: {cause:#}"));
+                    }
+                }
                 Effect::Tell(news) => self.events.push_back(Event::News(news)),
             }
         }

@@ -45,3 +45,10 @@ pub struct Line {
     /// At least one move.
     pub moves: Vec<Move>,
 }
+
+impl Line {
+    /// A line of at least one move.
+    pub fn new(score: Score, moves: Vec<Move>) -> Self {
+        Self { score, moves }
+    }
+}

@@ -33,6 +33,6 @@ pub use limits::{Limits, Stop};
 pub use proving::Proving;
 pub use seed::{Rng, Seed};
 pub use short_sighted::ShortSighted;
-pub use solver::{Solution, solve};
+pub use solver::{Solution, can_force_win, solve};
 pub use tree::{Leaf, RootMove, Tactical, Tree, TreeEngine, TreeSettings};
 pub use value::{Score, Value};

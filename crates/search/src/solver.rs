@@ -41,14 +41,26 @@ pub fn solve(rules: Rules, position: &Position, limits: &Limits) -> Option<Solut
     solve_within(MAX_POSITIONS, rules, position, limits)
 }
 
+/// Whether a side can force a win within so many plies, up to 200, or `None` if that is not settled
+/// within the limits.
+pub fn can_force_win(
+    rules: Rules,
+    position: &Position,
+    winner: Colour,
+    plies: u8,
+    limits: &Limits,
+) -> Option<bool> {
+    let mut solver = Solver::new(rules, limits, MAX_POSITIONS);
+    Some(solver.prove(position, winner, plies.min(MAX_PLIES))? == Finding::Wins)
+}
+
 fn solve_within(
     capacity: usize,
     rules: Rules,
     position: &Position,
     limits: &Limits,
 ) -> Option<Solution> {
-    let (started, table) = (Instant::now(), HashMap::default());
-    let mut solver = Solver { rules, limits, started, nodes: 0, table, capacity };
+    let mut solver = Solver::new(rules, limits, capacity);
     let mut can_never_win = [false; 2];
     for plies in 0..=MAX_PLIES {
         // The loser is the one to move at the end, so the length of a win says whose it is.
@@ -100,7 +112,18 @@ struct Solver<'a> {
     capacity: usize,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    fn new(rules: Rules, limits: &'a Limits, capacity: usize) -> Self {
+        Self {
+            rules,
+            limits,
+            started: Instant::now(),
+            nodes: 0,
+            table: HashMap::default(),
+            capacity,
+        }
+    }
+
     /// Whether `winner` can force a win within `plies`, or `None` if a limit is met.
     fn prove(&mut self, position: &Position, winner: Colour, plies: u8) -> Option<Finding> {
         self.nodes += 1;

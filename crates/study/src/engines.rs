@@ -7,10 +7,13 @@ use lasca_arena::{Forfeit, Player};
 use lasca_rules::{Game, Move, Position, Rules};
 use lasca_search::{Analysis, Limits, Seed, Solution, Stop, solve};
 
-use crate::{Analyser, Level, Review, Searcher};
+use crate::puzzle::defend;
+use crate::{Analyser, Defence, Level, Review, Searcher};
 
 /// The size of the table that analysis keeps through a game.
 const ANALYSIS_BYTES: usize = 32 << 20;
+/// The search for a wrong move's refutation in a puzzle.
+const REFUTATION_NODES: u64 = 300_000;
 /// For an opponent that has no level, no limit of its own and no clock.
 const USUAL_MOVETIME: Duration = Duration::from_secs(1);
 
@@ -32,6 +35,8 @@ pub enum Task {
     Review(Game, u64),
     /// A proof of a position's result, within so many nodes.
     Solve(Position, u64),
+    /// The defence in a puzzle that the other side must win within so many more plies.
+    Defend(Position, u8),
 }
 
 /// What comes of a [`Task`].
@@ -49,6 +54,8 @@ pub enum Answer {
     Review(Review),
     /// The proof, if one was found.
     Solution(Option<Solution>),
+    /// The defence in a puzzle.
+    Defence(Defence),
 }
 
 /// Makes the opponent at a level, if it has levels. Limits of its own come before those given.
@@ -107,14 +114,8 @@ impl Engines {
             Task::Analyse(ref position, lines, nodes) => {
                 let mut limits = until_stopped(Limits::nodes(nodes));
                 limits.lines = lines;
-                let mut analyser = self.analyser.lock().unwrap_or_else(PoisonError::into_inner);
-                let analyser = analyser.get_or_insert_with(|| {
-                    let sized =
-                        Searcher { hash_bytes: Some(ANALYSIS_BYTES), ..self.adviser.clone() };
-                    Analyser::new(&sized, self.rules, &limits)
-                });
                 let report = &mut |so_far: &Analysis| send(Answer::Deepening(so_far.clone()));
-                let analysis = analyser.analyse(position, &limits, report);
+                let analysis = self.analyse(position, &limits, report);
                 send(Answer::Analysis(analysis));
             }
             Task::Review(ref game, nodes) => {
@@ -130,6 +131,27 @@ impl Engines {
                     &until_stopped(Limits::nodes(nodes)),
                 )));
             }
+            Task::Defend(ref position, plies) => {
+                let mut limits = until_stopped(Limits::nodes(REFUTATION_NODES));
+                limits.lines = usize::MAX;
+                let ranked = || self.analyse(position, &limits, &mut |_| {}).lines;
+                let unlimited = until_stopped(Limits::default());
+                send(Answer::Defence(defend(self.rules, position, plies, &unlimited, ranked)));
+            }
         }
+    }
+
+    fn analyse(
+        &self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let mut analyser = self.analyser.lock().unwrap_or_else(PoisonError::into_inner);
+        let analyser = analyser.get_or_insert_with(|| {
+            let sized = Searcher { hash_bytes: Some(ANALYSIS_BYTES), ..self.adviser.clone() };
+            Analyser::new(&sized, self.rules, limits)
+        });
+        analyser.analyse(position, limits, progress)
     }
 }

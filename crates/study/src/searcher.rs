@@ -5,6 +5,8 @@ use lasca_search::{
     TreeSettings,
 };
 
+use crate::atlas::{Atlas, WithBook};
+
 /// The search that a network plays with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SearchKind {
@@ -27,11 +29,21 @@ pub struct Searcher {
     pub threads: Option<usize>,
     /// The size of the table or the tree, if not the one that suits the limits.
     pub hash_bytes: Option<usize>,
+    /// Whether it plays from the built-in atlas, under the rules that the atlas is of.
+    pub uses_book: bool,
 }
 
 impl Searcher {
     /// A new engine, sized for `limits`.
     pub fn engine(&self, rules: Rules, limits: &Limits) -> Box<dyn Engine> {
+        let engine = self.searching(rules, limits);
+        match self.uses_book.then(Atlas::builtin).filter(|atlas| atlas.rules() == rules) {
+            Some(atlas) => Box::new(WithBook { atlas, engine }),
+            None => engine,
+        }
+    }
+
+    fn searching(&self, rules: Rules, limits: &Limits) -> Box<dyn Engine> {
         let (mut settings, mut tree) =
             (AlphaBetaSettings::for_limits(limits), TreeSettings::default());
         settings.threads = self.threads.unwrap_or(1);

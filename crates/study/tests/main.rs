@@ -1,6 +1,8 @@
 //! Whole games and studies, with no screen.
 
+mod atlas;
 mod playing;
+mod puzzles;
 mod reviewing;
 mod variations;
 
@@ -23,14 +25,13 @@ struct Table {
 
 impl Table {
     fn new(tree: GameTree, setup: Setup) -> Self {
-        let engines =
-            Engines::new(tree.rules(), Searcher::default().opponent(), Searcher::default());
-        let mut table = Self {
-            session: Session::new(tree, setup),
-            engines,
-            tasks: VecDeque::new(),
-            stopped: Vec::new(),
-        };
+        Self::on(Session::new(tree, setup))
+    }
+
+    fn on(session: Session) -> Self {
+        let rules = session.tree().rules();
+        let engines = Engines::new(rules, Searcher::default().opponent(), Searcher::default());
+        let mut table = Self { session, engines, tasks: VecDeque::new(), stopped: Vec::new() };
         table.apply(Action::Tick(Default::default()));
         table
     }
@@ -51,7 +52,7 @@ impl Table {
     fn apply(&mut self, action: Action) {
         for effect in self.session.apply(action) {
             match effect {
-                Effect::Start(id, task) => self.tasks.push_back((id, task)),
+                Effect::Start(id, task) => self.tasks.push_back((id, *task)),
                 Effect::Stop(id) => self.stopped.push(id),
                 _ => {}
             }

@@ -7,6 +7,7 @@ import { editorPage } from "./editor.js";
 import { gamePage } from "./game/page.js";
 import { learnPage } from "./learn.js";
 import { playPage } from "./play.js";
+import { puzzlesPage } from "./puzzles.js";
 import { linkPage, studyPage } from "./study.js";
 import { trainPage } from "./train.js";
 
@@ -17,6 +18,7 @@ const PAGES = new Map([
   ["study", ["Study", studyPage]],
   ["open", ["Study", linkPage]],
   ["editor", ["Study", editorPage]],
+  ["puzzles", ["Puzzles", puzzlesPage]],
   ["learn", ["Learn", learnPage]],
   ["train", ["Train", trainPage]],
 ]);

@@ -39,6 +39,7 @@ export async function studyPage({ about }) {
   const fresh = card(
     "Or begin afresh",
     html("div", { className: "buttons" }, button("From the start", () => attempt(() => open("startpos"))), html("a", { className: "button", href: "#/editor" }, "Set up a position")),
+    html("p", { className: "note" }, "From the start, the opening atlas shows each move's chances and main line."),
   );
   return html("div", { className: "halves" }, html("h1", { className: "unseen" }, "Study"), html("div", { className: "stack" }, record, fresh), await gameList(about));
 }

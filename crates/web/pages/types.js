@@ -57,6 +57,9 @@
  * @property {boolean} is_solving
  * @property {[number, number] | null} review_progress
  * @property {boolean} is_retrying
+ * @property {string | null} opening
+ * @property {(Line & { name: string | null })[]} atlas
+ * @property {{ stage: "open" | "refuted" | "solved" | "studied" } | null} puzzle
  */
 
 /**

@@ -8,15 +8,17 @@ use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use lasca_host::Progress;
 use lasca_rules::{GameTree, Position, Square};
 use lasca_study::view::Board;
-use lasca_study::{LESSONS, Level};
+use lasca_study::{LESSONS, Level, Puzzle, Session, Setup};
 use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::games::{self, GameId, NewGame};
 use crate::live;
 use crate::refusal::{Refusal, blocking};
+use crate::runner::Topic;
 use crate::table::Table;
 
 const MAX_UPLOAD_BYTES: usize = 2 << 20;
@@ -33,6 +35,8 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .route("/api/games", get(list_games).post(create_game))
         .route("/api/games/{file}/{number}", get(join_game))
         .route("/api/lessons/{number}", get(join_lesson))
+        .route("/api/puzzles", get(list_puzzles))
+        .route("/api/puzzles/{number}", get(join_puzzle))
         .route("/api/runs", get(list_runs))
         .route("/api/runs/{name}", get(report))
         .route("/api/runs/{name}/games", get(self_play_games))
@@ -84,7 +88,37 @@ async fn join_lesson(
 ) -> Response {
     live::connect(upgrade, move || {
         let lesson = LESSONS.get(number.wrapping_sub(1)).context("there is no such lesson")?;
-        Ok(Table::for_lesson(&app.games, &app.players, lesson))
+        let session = Session::new(lesson.tree(), Setup::default());
+        Ok(Table::private(&app.games, &app.players, session, Topic::Lesson(lesson)))
+    })
+}
+
+async fn list_puzzles(State(app): Shared) -> Reply {
+    blocking(move || {
+        let progress = Progress::read(&app.games.0)?;
+        let describe = |(number, puzzle): (usize, &Puzzle)| {
+            json!({
+                "number": number,
+                "difficulty": puzzle.difficulty(),
+                "themes": puzzle.themes(),
+                "credit": progress.credit(puzzle.position()),
+            })
+        };
+        Ok(Json(json!({ "puzzles": Vec::from_iter((1..).zip(Puzzle::builtin()).map(describe)) })))
+    })
+    .await
+}
+
+async fn join_puzzle(
+    State(app): Shared,
+    Path(number): Path<usize>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    live::connect(upgrade, move || {
+        let puzzle =
+            Puzzle::builtin().get(number.wrapping_sub(1)).context("there is no such puzzle")?;
+        let session = Session::on_puzzles(vec![puzzle.clone()], Setup::default());
+        Ok(Table::private(&app.games, &app.players, session, Topic::Puzzle))
     })
 }
 

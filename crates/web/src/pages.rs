@@ -12,11 +12,11 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "index.html" "icon.svg" "base.css" "board.css" "pages.css"
     "main.js" "api.js" "dom.js" "socket.js" "games.js"
-    "play.js" "study.js" "editor.js" "learn.js" "train.js"
+    "play.js" "study.js" "editor.js" "learn.js" "puzzles.js" "train.js"
     "board/board.js" "board/column.js" "board/geometry.js" "board/image.js" "board/input.js"
     "board/marks.js" "board/motion.js"
     "game/page.js" "game/actions.js" "game/analysis.js" "game/moves.js" "game/prompt.js"
-    "game/review.js" "game/share.js"
+    "game/atlas.js" "game/review.js" "game/share.js"
 };
 
 pub(crate) async fn serve(uri: Uri) -> Result<Response, Refusal> {

@@ -40,6 +40,8 @@ pub(crate) enum Topic {
     Game(GameId),
     /// It is not saved, and belongs to one tab.
     Lesson(&'static Lesson),
+    /// Nor is this.
+    Puzzle,
 }
 
 pub(crate) struct Runner {
@@ -170,7 +172,7 @@ impl Runner {
         };
         let is_solved = match self.topic {
             Topic::Lesson(lesson) => lesson.is_solved_at(session.tree(), view.node),
-            Topic::Game(_) => None,
+            Topic::Game(_) | Topic::Puzzle => None,
         };
         let state = json!({ "id": self.id(), "view": view, "is_solved": is_solved, "save_error": self.save_error });
         self.publisher.send_replace(Snapshot {

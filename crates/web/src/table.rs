@@ -6,7 +6,7 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use lasca_host::{Host, Storage};
-use lasca_study::{Engines, Lesson, Level, Session, Setup};
+use lasca_study::{Engines, Level, Session, Setup};
 use tokio::sync::watch;
 
 use crate::folder::Folder;
@@ -69,18 +69,17 @@ impl Tables {
 }
 
 impl Table {
-    pub(crate) fn for_lesson(
+    /// A table for one tab, whose game is not saved.
+    pub(crate) fn private(
         games: &Folder,
         players: &Players,
-        lesson: &'static Lesson,
+        session: Session,
+        topic: Topic,
     ) -> Arc<Self> {
-        let (tree, builtin) = (lesson.tree(), &players.builtin);
-        let engines = Engines::new(tree.rules(), builtin.clone().opponent(), builtin.clone());
+        let (rules, builtin) = (session.tree().rules(), &players.builtin);
+        let engines = Engines::new(rules, builtin.clone().opponent(), builtin.clone());
         let storage = Storage { file: None, owns_file: false, folder: games.0.clone() };
-        Self::start(
-            Host::new(Session::new(tree, Setup::default()), engines, storage),
-            Topic::Lesson(lesson),
-        )
+        Self::start(Host::new(session, engines, storage), topic)
     }
 
     fn start(host: Host, topic: Topic) -> Arc<Self> {

@@ -1,6 +1,6 @@
 // Writes a picture of every page, on a phone and a desktop, light and dark, to a folder.
 
-import { App, click, press, sees } from "./app.js";
+import { App, click, press, sees, type } from "./app.js";
 
 const folder = process.argv[2] ?? "screenshots";
 const GAME = `[White "builtin (level 3)"] [Black "builtin (level 4)"] c3-d4 e5xc3 b2xd4 {The usual recapture.} (d2xb4)
@@ -30,6 +30,13 @@ const scenes = {
   tall: ["game/tall.txt/1", "depth"],
   tallest: ["game/tallest.txt/1", "White", (page) => press(page, "Lasker's numbers")],
   editor: ["editor?position=c3W e3w c5b e7b w", "Set up"],
+  atlas: ["study", "Your games", async (page) => {
+    await press(page, "From the start");
+    for (const move of ["c3-d4", "e5xc3", "b2xd4"]) await type(page, move);
+    await sees(page, "Berlin");
+  }],
+  puzzles: ["puzzles", "Difficulty 1"],
+  puzzle: ["puzzles/150", "win in", (page) => press(page, "Hint")],
   learn: ["learn/4", "Freeing"],
   runs: ["train", "default"],
   run: ["train/default", "Rating"],
@@ -41,7 +48,7 @@ for (const [width, height] of [[390, 844], [1440, 900]]) {
       await sees(page, text);
       await act?.(page);
       await page.waitForTimeout(900);
-      await page.screenshot({ path: `${folder}/${name}-${width}-${colorScheme}.png`, fullPage: name !== "run" });
+      await page.screenshot({ path: `${folder}/${name}-${width}-${colorScheme}.png`, fullPage: !["run", "puzzles"].includes(name) });
       await page.context().close();
     }
   }

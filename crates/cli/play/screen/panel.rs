@@ -20,13 +20,16 @@ const BUTTONS: [&[&str]; 3] = [
 ];
 /// In study, these take the middle row's place.
 const STUDY_BUTTONS: &[&str] = &["review", "mistake", "variation"];
+/// In a puzzle, these are all that there are.
+const PUZZLE_BUTTONS: [&[&str]; 3] =
+    [&["hint", "solve", "undo"], &["new", "study", "flip"], &["numbers", "help", "quit"]];
 
 pub(super) fn draw(screen: &mut Screen<'_>, buffer: &mut Buffer) {
     let (area, view) = (screen.geometry.panel, &screen.view);
     let title = if view.is_in_variation { "In a variation" } else { "Lasca" };
     let mut top = vec![Line::from(format!("{title}, {} rules", view.rules.variant)).bold()];
     top.extend(Colour::ALL.map(|colour| player(view, colour)));
-    top.push(Line::default());
+    top.push(terminal::topic(view).unwrap_or_default().italic().into());
     top.extend(pointed_column(screen));
     top.extend(advice(view, usize::from(area.width)));
 
@@ -45,7 +48,11 @@ pub(super) fn draw(screen: &mut Screen<'_>, buffer: &mut Buffer) {
         .render(moves_area, buffer);
     Paragraph::new(notes).italic().wrap(Wrap { trim: true }).render(notes_area, buffer);
 
-    let rows = [BUTTONS[0], if view.is_study { STUDY_BUTTONS } else { BUTTONS[1] }, BUTTONS[2]];
+    let rows = match (view.is_study, &view.puzzle) {
+        (true, _) => [BUTTONS[0], STUDY_BUTTONS, BUTTONS[2]],
+        (false, Some(_)) => PUZZLE_BUTTONS,
+        (false, None) => BUTTONS,
+    };
     screen.buttons.clear();
     for (words, y) in rows.iter().zip(buttons_area.y..) {
         let mut x = buttons_area.x;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lasca_rules::{NodeId, Square};
-use serde::Deserialize;
+use lasca_rules::{NodeId, Position, Square};
+use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Level, Task};
 
@@ -95,7 +95,7 @@ pub enum Command {
     Position,
     /// Saves the game, under this name or its usual one.
     Save(Option<String>),
-    /// Starts another game.
+    /// Starts another game, or the next puzzle.
     New,
     /// Shows the rules and the commands.
     Help,
@@ -111,15 +111,27 @@ pub struct RequestId(pub(super) u64);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Give a task to the [`Engines`](crate::Engines), and bring back their answers.
-    Start(RequestId, Task),
+    Start(RequestId, Box<Task>),
     /// Tell that task to finish.
     Stop(RequestId),
     /// Save [`Session::tree`](crate::Session::tree), under this name or its usual one.
     Save(Option<String>),
     /// Save the game if need be, and go on with [`Session::rematch`](crate::Session::rematch).
     New,
+    /// Remember that the puzzle at this position has been solved.
+    Solved(Position, Credit),
     /// Pass this on to the screen.
     Tell(News),
+}
+
+/// How a puzzle was solved. The better way is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// After a hint, the solution or a wrong move.
+    Aided,
+    /// At the first try.
+    Unaided,
 }
 
 /// Something that a screen may want to announce. The view holds all that lasts.

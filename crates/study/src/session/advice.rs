@@ -88,13 +88,21 @@ impl Session {
 
     pub(super) fn solve(&mut self) -> Result<(), Refusal> {
         self.check_not_over()?;
-        self.request(Purpose::Proof, Task::Solve(*self.position(), PROOF_NODES));
+        self.ask_for_proof();
         self.say("Looking for a proof...");
         Ok(())
     }
 
+    pub(super) fn ask_for_proof(&mut self) {
+        self.request(Purpose::Proof, Task::Solve(*self.position(), PROOF_NODES));
+    }
+
     pub(super) fn take_solution(&mut self, solution: Option<Solution>) {
         self.requests.close(Purpose::Proof);
+        let best = solution.as_ref().and_then(|solution| solution.line.first().copied());
+        if best.is_some_and(|best| self.give_puzzle_hint(best)) {
+            return;
+        }
         self.say(match solution {
             None => "No proof was found. The solver does best with few columns.".to_owned(),
             Some(Solution { outcome: Outcome::Draw, .. }) => {

@@ -7,6 +7,7 @@ mod editing;
 mod entry;
 mod navigation;
 mod playing;
+mod puzzling;
 mod requests;
 mod reviewing;
 mod setup;
@@ -17,9 +18,10 @@ use std::mem;
 
 use lasca_rules::{Colour, GameTree, Naming, NodeId, Position, Square};
 
-pub use action::{Action, Command, Effect, News, RequestId};
+pub use action::{Action, Command, Credit, Effect, News, RequestId};
 use advice::Advice;
 use clocks::Clocks;
+use puzzling::Attempt;
 use requests::{Purpose, Requests};
 pub use setup::{Opponent, Setup};
 
@@ -53,6 +55,8 @@ pub struct Session {
     deleted: Option<Box<(GameTree, NodeId)>>,
     /// The engine's side and the clocks of a game that study has interrupted.
     suspended: Option<(Option<Colour>, Option<Clocks>)>,
+    /// The puzzle that the game began from.
+    attempt: Option<Attempt>,
     requests: Requests,
     message: Option<String>,
     viewer: Colour,
@@ -74,6 +78,7 @@ impl Session {
             Action::Answer(..) => {}
             Action::Notice(text) => self.say(text),
         }
+        self.check_solved();
         self.ask_for_reply();
         self.ask_for_analysis();
         mem::take(&mut self.effects)
@@ -95,6 +100,7 @@ impl Session {
     }
 
     fn obey(&mut self, command: Command) -> Result<(), Refusal> {
+        let Some(command) = self.obey_in_puzzle(command)? else { return Ok(()) };
         match command {
             Command::Type(text) => self.enter(&text)?,
             Command::Choose(square) => self.choose(square)?,
@@ -152,6 +158,7 @@ impl Session {
             }
             Answer::Review(review) => self.take_review(&review),
             Answer::Solution(solution) => self.take_solution(solution),
+            Answer::Defence(defence) => self.take_defence(defence),
         }
     }
 

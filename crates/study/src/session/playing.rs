@@ -31,7 +31,7 @@ impl Session {
     }
 
     /// Plays a legal move, and returns whether it started a variation.
-    fn play(&mut self, played: Move) -> bool {
+    pub(super) fn play(&mut self, played: Move) -> bool {
         self.press_clock();
         if let Some(known) = self.tree.child(self.at, played) {
             if self.is_game_on_board() {
@@ -73,7 +73,8 @@ impl Session {
             let clock =
                 self.running_clock().and(self.clocks).map(|it| (it.remaining, it.increment));
             let (game, level) = (self.tree.game(self.at), self.setup.opponent.level);
-            self.request(Purpose::Reply, Task::Reply { game, level, clock });
+            let task = self.defence_task().unwrap_or(Task::Reply { game, level, clock });
+            self.request(Purpose::Reply, task);
         }
     }
 
@@ -215,6 +216,9 @@ impl Session {
             return reason;
         }
         let (position, mover) = (self.position(), self.position().mover());
+        if let Some(left) = self.puzzle_plies().filter(|_| !self.is_engines_side_to_move()) {
+            return format!("{mover} to move and win in {}.", plies(left));
+        }
         let mut status = match () {
             _ if self.is_engines_turn() => format!("{mover} is thinking."),
             _ if self.is_engines_side_to_move() => {

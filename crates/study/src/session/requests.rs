@@ -46,7 +46,7 @@ impl Session {
         self.requests.made += 1;
         let id = RequestId(self.requests.made);
         self.requests.open[purpose as usize] = Some(id);
-        self.effects.push(Effect::Start(id, task));
+        self.effects.push(Effect::Start(id, Box::new(task)));
     }
 
     pub(super) fn abandon(&mut self, purpose: Purpose) {

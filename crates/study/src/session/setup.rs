@@ -85,6 +85,7 @@ impl Session {
             retrying: None,
             deleted: None,
             suspended: None,
+            attempt: None,
             message: None,
             effects: Vec::new(),
             tree,
@@ -97,12 +98,15 @@ impl Session {
         session
     }
 
-    /// A new game from the same start, with the same opponent and clock.
+    /// A new game from the same start, with the same opponent and clock, or else the next puzzle.
     pub fn rematch(&self) -> Self {
-        let tree = GameTree::new(self.tree.rules(), *self.tree.position(NodeId::ROOT));
-        let engine_side = self.suspended.map_or(self.setup.engine_side, |(side, _)| side);
-        let next = Self::new(tree, Setup { is_study: false, engine_side, ..self.setup.clone() });
-        Self { requests: self.requests.successor(), viewer: self.viewer, ..next }
+        let next = self.next_puzzle().unwrap_or_else(|| {
+            let tree = GameTree::new(self.tree.rules(), *self.tree.position(NodeId::ROOT));
+            let engine_side = self.suspended.map_or(self.setup.engine_side, |(side, _)| side);
+            let setup = Setup { is_study: false, engine_side, ..self.setup.clone() };
+            Self { viewer: self.viewer, ..Self::new(tree, setup) }
+        });
+        Self { requests: self.requests.successor(), ..next }
     }
 
     /// Names the players and notes the setup. Names that a record came with stay.

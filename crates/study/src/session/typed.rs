@@ -38,7 +38,7 @@ impl Command {
             "resume" => Self::Resume,
             "moves" | "m" => Self::Moves,
             "resign" => Self::Resign,
-            "new" => Self::New,
+            "new" | "skip" => Self::New,
             "go" => Self::Go,
             "study" => Self::Study,
             "eval" => Self::Evaluation,

@@ -3,12 +3,13 @@ use std::time::Duration;
 use lasca_rules::{Colour, Move, Naming, NodeId, Position};
 use lasca_search::{Line, Value};
 
-use super::{Board, ClocksView, Evaluation, LineView, MoveView, Ply, View};
-use crate::Session;
+use super::{AtlasMove, Board, ClocksView, Evaluation, LineView, MoveView, Ply, View};
 use crate::review::annotation::verdict;
 use crate::session::Purpose;
 use crate::session::advice::LINES_SHOWN;
+use crate::session::puzzling::Attempt;
 use crate::wording::{forced_win, percentage, prospects, sequence, whites_chances};
+use crate::{Atlas, Session, opening_name};
 
 /// The plies of the line that are given on each side of the board. No terminal shows more.
 const NEARBY_PLIES: usize = 100;
@@ -77,7 +78,18 @@ impl Session {
             is_solving: self.requests.get(Purpose::Proof).is_some(),
             review_progress: self.reviewing.map(|(end, done)| (done, tree.ply(end))),
             is_retrying,
+            opening: self.opening(),
+            atlas: (self.setup.is_study && !is_retrying)
+                .then(Atlas::builtin)
+                .filter(|atlas| atlas.rules() == tree.rules())
+                .map_or_else(Vec::new, |atlas| AtlasMove::all(atlas, naming, position)),
+            puzzle: self.attempt.as_ref().map(Attempt::view),
         }
+    }
+
+    fn opening(&self) -> Option<&'static str> {
+        let line = Vec::from_iter(self.tree.ancestors(self.at));
+        opening_name(line.into_iter().rev().map(|id| *self.tree.position(id)))
     }
 
     fn nearby_line(&self) -> Vec<NodeId> {

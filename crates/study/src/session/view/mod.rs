@@ -1,14 +1,18 @@
 //! A session as plain data. Every screen is a drawing of this.
 
+mod atlas;
 mod board;
 mod build;
+mod puzzle;
 mod record;
 
 use lasca_rules::{Colour, Naming, NodeId, Rules, Square};
 use serde::Serialize;
 
 use crate::Level;
+pub use atlas::AtlasMove;
 pub use board::{Board, MoveView};
+pub use puzzle::{PuzzleStage, PuzzleView};
 pub use record::{Entry, MistakeView, Ply, RecordView, ReviewView};
 
 /// All that is about the position on the board. Making one takes time only in the length of a line.
@@ -95,6 +99,12 @@ pub struct View {
     pub review_progress: Option<(usize, usize)>,
     /// Whether a mistake is being tried again. The view then holds nothing that gives the answer away.
     pub is_retrying: bool,
+    /// The name of the opening that has been played, if it has one.
+    pub opening: Option<&'static str>,
+    /// In study, what the atlas says of each legal move.
+    pub atlas: Vec<AtlasMove>,
+    /// The puzzle, if the game began from one.
+    pub puzzle: Option<PuzzleView>,
 }
 
 /// The two clocks.
