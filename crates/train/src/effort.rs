@@ -81,6 +81,12 @@ mod tests {
     }
 
     #[test]
+    fn two_doublings_of_the_games_must_gain_twice_as_much() {
+        let after = |elo: f64| simulations(100, [(20, 0.0), (80, elo)])[1];
+        assert_eq!([199.0, 200.0].map(after), [20, 10]);
+    }
+
+    #[test]
     fn small_gains_between_reviews_add_up() {
         assert_eq!(simulations(100, [(20, 0.0), (22, 60.0), (25, 60.0), (40, 60.0)]), [10; 4]);
     }

@@ -193,7 +193,8 @@ impl PausableGame for SelfPlayGame<'_> {
 pub(crate) mod tests {
     use std::collections::HashSet;
 
-    use lasca_search::Seed;
+    use lasca_rules::Colour;
+    use lasca_search::{Seed, Value};
 
     use super::*;
 
@@ -272,6 +273,68 @@ pub(crate) mod tests {
         let [resigned, played_out] = [1..2, 2..1000]
             .map(|range| games.iter().filter(|game| range.contains(&beyond(game))).count());
         assert!(resigned > 30 && (1..20).contains(&played_out), "{resigned}, {played_out}");
+    }
+
+    #[test]
+    fn it_is_the_side_that_is_behind_that_resigns() {
+        let shard = shard(&Config::for_tests(&["selfplay.resign=0.5"]), 0..60);
+        let mut signs = HashSet::new();
+        for (game, stored) in shard.replay().unwrap().iter().zip(&shard.games) {
+            let is_resigned = game.outcome().is_none() && stored.outcome != Outcome::Draw;
+            if let (true, Some(search)) = (is_resigned, &stored.plies.last().unwrap().search) {
+                let (mover, is_ahead) = (!game.position().mover(), search.value().get() > 0.0);
+                assert_eq!(stored.outcome, Outcome::Win(if is_ahead { mover } else { !mover }));
+                signs.insert(is_ahead);
+            }
+        }
+        assert_eq!(signs.len(), 2);
+    }
+
+    #[test]
+    fn after_the_opening_every_choice_is_searched_and_no_forced_move_is() {
+        let shard = shard(&Config::for_tests(&["selfplay.opening_plies=0"]), 0..5);
+        for (game, stored) in shard.replay().unwrap().iter().zip(&shard.games) {
+            for ((position, _), ply) in game.plies().zip(&stored.plies) {
+                assert_eq!(
+                    ply.search.is_some(),
+                    position.legal_moves(game.rules().variant).len() > 1
+                );
+            }
+        }
+    }
+
+    /// Answers the next leaf as a network would that gives White this value everywhere.
+    fn step(game: &mut SelfPlayGame<'_>, white: f32) {
+        game.advance();
+        game.tree.expand(|leaf, _| {
+            Value::of_mover(if leaf.position.mover() == Colour::White { white } else { -white })
+        });
+    }
+
+    #[test]
+    fn a_game_is_played_even_if_no_start_is_level_enough() {
+        let config = Config::for_tests(&["selfplay.opening_balance=0.01"]);
+        let mut game = SelfPlayGame::new(&config, 8, Seed(1).rng());
+        let mut left = vec![game.starts_left];
+        while let Stage::NewPly | Stage::Probing = game.stage {
+            step(&mut game, 0.5);
+            left.push(game.starts_left);
+        }
+        left.dedup();
+        assert_eq!(left, Vec::from_iter((0..MAX_STARTS).rev()));
+    }
+
+    #[test]
+    fn a_position_counts_as_decided_when_either_side_is_far_ahead() {
+        let config = Config::for_tests(&["selfplay.opening_plies=0", "selfplay.resign=1"]);
+        let is_decided_at = |value: f32| {
+            let mut game = SelfPlayGame::new(&config, 40, Seed(1).rng());
+            while game.plies.is_empty() {
+                step(&mut game, value);
+            }
+            game.is_decided
+        };
+        assert_eq!([0.7, 0.9, -0.9].map(is_decided_at), [false, true, true]);
     }
 
     #[test]

@@ -30,6 +30,9 @@ struct PackedSample {
     policy: u32,
 }
 
+/// Picks a generation's training samples or its held-out ones.
+type List = fn(&Samples) -> &[PackedSample];
+
 impl Samples {
     /// `games` are the shard's, replayed.
     pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], td_lambda: f32) {
@@ -163,7 +166,8 @@ impl Window {
         self.batch(|samples| &samples.held_out, size, rng)
     }
 
-    fn batch(&self, list: fn(&Samples) -> &[PackedSample], size: usize, rng: &mut Rng) -> Batch {
+    /// Samples drawn evenly. In a loop of their own, their cache misses overlap.
+    fn draw(&self, list: List, size: usize, rng: &mut Rng) -> Vec<(&Samples, PackedSample)> {
         let mut ends = vec![0];
         self.generations
             .iter()
@@ -174,11 +178,12 @@ impl Window {
             let at = ends.partition_point(|&end| end <= index) - 1;
             (&self.generations[at], list(&self.generations[at])[index - ends[at]])
         };
-        // Drawn in a loop of their own, the samples' cache misses overlap.
-        let drawn: Vec<(&Samples, PackedSample)> =
-            (0..if total == 0 { 0 } else { size }).map(draw).collect();
+        (0..if total == 0 { 0 } else { size }).map(draw).collect()
+    }
+
+    fn batch(&self, list: List, size: usize, rng: &mut Rng) -> Batch {
         let (mut batch, mut moves, mut policy) = (Batch::default(), Vec::new(), Vec::new());
-        for (samples, sample) in drawn {
+        for (samples, sample) in self.draw(list, size, rng) {
             let position =
                 samples.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);
             batch.push(
@@ -194,6 +199,10 @@ impl Window {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
+    use lasca_search::Seed;
+
     use super::*;
     use crate::{Config, selfplay::tests::shard};
 
@@ -219,6 +228,42 @@ mod tests {
                 mirrored
             );
         }
+    }
+
+    #[test]
+    fn games_give_the_same_samples_together_as_one_by_one() {
+        let shard = shard(&Config::for_tests(&[]), 0..GAMES_A_TASK as u64 + 60);
+        let (mut apart, games) = (Samples::default(), shard.replay().unwrap());
+        for (number, (stored, game)) in (0..).zip(shard.games.iter().zip(&games)) {
+            apart.add_game(number, stored, game, 0.8);
+        }
+        let mut together = Samples::default();
+        together.add(&shard, &games, 0.8);
+        let contents = |it: &Samples| format!("{:?}", (&it.training, &it.held_out, &it.policies));
+        assert!(contents(&together) == contents(&apart) && together.games == games.len() as u64);
+        assert_eq!(together.positions() as usize, apart.training.len() + apart.held_out.len());
+    }
+
+    #[test]
+    fn every_position_of_every_generation_is_as_likely_to_be_drawn() {
+        let generations = vec![samples(0..1), Samples::default(), samples(1..4)];
+        let (total, newest) = (
+            generations.iter().map(|it| it.training.len()).sum::<usize>(),
+            generations[2].training.len(),
+        );
+        let (window, mut rng) =
+            (Window::new(Rules::default(), Generation(0), generations), Seed(1).rng());
+        let mut counts = HashMap::new();
+        for (samples, sample) in window.draw(|it| &it.training, 400 * total, &mut rng) {
+            *counts.entry((samples.games, sample.policy)).or_insert(0) += 1;
+        }
+        assert!(counts.len() == total && counts.values().all(|count| (300..500).contains(count)));
+        assert_eq!(window.fresh_positions(), newest);
+        assert_eq!(
+            [Window::training_batch, Window::held_out_batch]
+                .map(|it| it(&window, 7, &mut rng).len()),
+            [7, 0]
+        );
     }
 
     #[test]

@@ -269,6 +269,15 @@ mod tests {
     }
 
     #[test]
+    fn a_clear_win_halves_the_interval() {
+        let config = GateConfig { max_interval: 8, ..default_gate() };
+        let mut schedule = GateSchedule { interval: 8, ..GateSchedule::default() };
+        schedule.record(&config, Generation(10), &verdict(&config, Outcome::Win));
+        assert_eq!([13, 14].map(|it| schedule.is_due(Generation(it))), [false, true]);
+        assert_eq!([9, 10].map(|it| schedule.has_judged(Generation(it))), [false, true]);
+    }
+
+    #[test]
     fn gates_lengthen_as_a_run_from_scratch_ages() {
         let at =
             |games: u64| most_pairs(&default_gate(), &Progress { games, ..Progress::default() });
@@ -315,10 +324,13 @@ mod tests {
 
     #[test]
     fn a_network_does_not_displace_itself_and_gate_games_vary() {
-        ["gate.nodes=0", "gate.nodes=32"].into_iter().for_each(check_against_itself);
+        let [by_tree, by_alpha_beta] = ["gate.nodes=0", "gate.nodes=32"].map(check_against_itself);
+        assert_ne!(by_tree, by_alpha_beta);
+        assert_ne!(by_alpha_beta, check_against_itself("gate.nodes=200"));
     }
 
-    fn check_against_itself(search: &str) {
+    /// Returns the results of one random network against another.
+    fn check_against_itself(search: &str) -> Tally {
         let config = Config::for_tests(&[search]);
         let [one, other] = [1, 2].map(|seed| {
             Agent::new(
@@ -331,9 +343,9 @@ mod tests {
             judge(&config, candidate, &one, 30, None, &Stop::default()).unwrap().0
         };
         let itself = against_one(&one);
-        assert!(!itself.promoted && itself.score == 0.5);
-        assert!(
-            against_one(&other).tally.pair_counts.iter().filter(|&&count| count > 0).count() >= 3
-        );
+        assert!(!itself.promoted && itself.score == 0.5 && itself.tally.pairs() == 30);
+        let tally = against_one(&other).tally;
+        assert!(tally.pair_counts.iter().filter(|&&count| count > 0).count() >= 3);
+        tally
     }
 }
