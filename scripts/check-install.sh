@@ -16,7 +16,7 @@ mkdir "$home/empty"
     printf 'c3-d4\nhint\nquit\n' | lasca play --plain --level easy | grep e5xc3
     lasca openings --moves c3-d4 e5xc3 b2xd4 | grep Berlin
     lasca puzzles --count 1 --json | jq --raw-output '.solution[range(0; .plies; 2)]' |
-        lasca puzzles --games games | grep 'Solved at the first try'
+        lasca puzzles --games games | grep 'Solved without help'
 
     coproc server { exec lasca serve --port 0 --no-open --games games; }
     trap 'kill "$server_PID"' EXIT

@@ -79,12 +79,12 @@ fn solved_puzzles_are_remembered_and_no_game_is_left_behind() {
     let scratch = Scratch::new();
     let all = puzzles(&scratch, "--count 2");
     let (output, said) = scratch.succeed("puzzles --games g", &typed(&all[0]));
-    assert_has(&output, "Solved at the first try");
+    assert_has(&output, "Solved without help");
     assert_has(&said, "solved 1 of");
     let (output, said) =
         scratch.succeed("puzzles --games g", &format!("hint\n{}next\n", typed(&all[1])));
     assert_has(&output, "Solved with help");
-    assert_has(&output, "Puzzle 2 of");
+    assert_has(&output, "Puzzle 3, difficulty 1");
     assert_has(&said, "solved 2 of");
     assert_eq!(
         (scratch.list("."), scratch.list("g")),

@@ -72,7 +72,7 @@ fn show(atlas: &Atlas, game: &Game, name: Option<&str>, naming: Naming) -> Resul
     match ending(atlas.rules(), position) {
         Some(reason) => say!("{reason}")?,
         None if moves.is_empty() => {
-            say!("The atlas ends before this position. `lasca analyse` takes the same flags.")?
+            say!("The atlas ends before this position. `lasca analyse` can search it.")?
         }
         None => say!("{mover}'s chances after each move, and its main line:")?,
     }
@@ -81,7 +81,7 @@ fn show(atlas: &Atlas, game: &Game, name: Option<&str>, naming: Naming) -> Resul
         say!("{:>4}  {}{name}", line.prospects, fit(&line.moves, TEXT_WIDTH - 6 - name.len()))?;
     }
     if *position == Position::start() {
-        say!("\nNamed openings, for --moves:")?;
+        say!("\nThe named openings begin:")?;
         NAMED_OPENINGS.iter().try_for_each(|(name, moves)| say!("  {name:<7} {moves}"))?;
         let (count, variant) = (atlas.positions(), atlas.rules().variant);
         say!(

@@ -34,7 +34,7 @@ pub(crate) struct Args {
     /// choice-of-captures, multiple-capture or promotion
     #[arg(long, value_parser = theme)]
     theme: Option<Theme>,
-    /// Print each with its solution, as a line of JSON
+    /// Print each with its solution, as a line of JSON; your progress plays no part
     #[arg(long)]
     json: bool,
     /// Use lines of text, as is done without a terminal

@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// The atlas, which is saved as it grows
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// The total of searched positions to reach
+    /// The total of searched positions to reach; the last round is searched whole
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u32).range(1..=2_000_000))]
     positions: u32,
     /// Nodes for each position
@@ -87,9 +87,10 @@ fn open(path: &Path, new: Atlas) -> Result<Atlas> {
     let old: Atlas = read_stored(path)?;
     ensure!(
         (old.rules(), old.origin()) == (new.rules(), new.origin()),
-        "{} was begun under {} rules by {}; give the flags that began it, or another --output",
+        "{} was begun under {} rules with --draw-plies {}, by {}; give the flags that began it, or another --output",
         path.display(),
         old.rules().variant,
+        old.rules().draw_plies,
         old.origin()
     );
     Ok(old)

@@ -1,4 +1,5 @@
-use lasca_rules::{Rules, Variant};
+use lasca_rules::Variant;
+use lasca_study::view::View;
 
 /// What only the full screen offers.
 pub(super) const SCREEN: &str = "\
@@ -8,8 +9,18 @@ choose each landing (+) in turn. Esc lets go. Point at a column to see its
 whole stack. PgUp and PgDn step through the game; Home and End go to its ends.
 ";
 
+const PUZZLE: &str = "\
+IN A PUZZLE
+Find the fastest forced win. A ply is one side's move.
+hint   the column, then the move        solve   the whole solution
+undo   take a move back                 study   leave it for free analysis
+skip   the next puzzle; once it is solved, next does the same
+
+";
+
 /// The rules in force, and the commands.
-pub(super) fn text(rules: Rules) -> String {
+pub(super) fn text(view: &View) -> String {
+    let (rules, puzzle) = (view.rules, if view.puzzle.is_some() { PUZZLE } else { "" });
     let again = match rules.variant {
         Variant::Classic => "A move never jumps the same column twice.",
         Variant::Rejump => "A column is jumped again while its new commander is an enemy.",
@@ -20,7 +31,7 @@ pub(super) fn text(rules: Rules) -> String {
     };
     format!(
         "\
-THE RULES ({variant})
+{puzzle}THE RULES ({variant})
 A column is a stack of counters, written from the top down: w and b are
 soldiers, W and B officers. Its top counter, the commander, decides who owns it
 and how it moves. A soldier steps diagonally forward, an officer any way.
@@ -48,11 +59,7 @@ main               leave it             stop            cut that short
 promote            make it the main one mistake         go to the next one
 delete  restore    from here; undo that retry           try that one again
 comment [TEXT]     on the last move     deeper          analyse for longer
-mark [!|?|!?|...]  on the last move     solve           look for a proof
-
-IN A PUZZLE
-hint   the column, then the move        solve   the whole solution
-skip   the next puzzle                  study   leave it for free analysis",
+mark [!|?|!?|...]  on the last move     solve           look for a proof",
         variant = rules.variant,
     )
 }

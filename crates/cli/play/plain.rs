@@ -70,7 +70,7 @@ fn tell(host: &Host, news: &News) -> io::Result<ControlFlow<()>> {
     let view = host.session().view();
     let text = match news {
         News::Message(text) => Some(printable(text)),
-        News::Help => Some(help::text(view.rules)),
+        News::Help => Some(help::text(&view)),
         News::Reviewed => terminal::review_summary(host),
         News::EngineMoved => {
             view.last_move.map(|last| format!("{} plays {}", last.mover, last.text))

@@ -57,20 +57,29 @@ pub(super) fn players(view: &View) -> String {
 /// The puzzle or the named opening that is on the board.
 pub(super) fn topic(view: &View) -> Option<String> {
     let puzzle = view.puzzle.as_ref().map(|puzzle| {
-        format!("Puzzle {} of {}, difficulty {}", puzzle.number, puzzle.count, puzzle.difficulty)
+        let number = puzzle.number.map(|number| format!(" {number}")).unwrap_or_default();
+        format!("Puzzle{number}, difficulty {}", puzzle.difficulty)
     });
     puzzle.or_else(|| Some(format!("{} opening", view.opening?)))
 }
 
+/// What to type to go on, in a puzzle that is not waiting for a move.
+pub(super) fn puzzle_prompt(view: &View) -> Option<&'static str> {
+    let puzzle = view.puzzle.as_ref()?;
+    match (puzzle.stage, puzzle.has_next) {
+        (PuzzleStage::Refuted, _) => Some("Type undo to try again."),
+        (PuzzleStage::Solved, true) => Some("Type next or study."),
+        (PuzzleStage::Solved, false) => Some("Type quit or study."),
+        (PuzzleStage::Studied, true) => Some("Type skip for the next puzzle."),
+        (PuzzleStage::Studied, false) => Some("Type quit when you are done."),
+        (PuzzleStage::Open, _) => None,
+    }
+}
+
 /// The status, with what can be typed next.
 pub(super) fn status(view: &View) -> String {
-    match view.puzzle.as_ref().map(|puzzle| (puzzle.stage, puzzle.number < puzzle.count)) {
-        Some((PuzzleStage::Refuted, _)) => return format!("{} Type undo.", view.status),
-        Some((PuzzleStage::Solved, true)) => return format!("{} Type next or study.", view.status),
-        Some((PuzzleStage::Solved, false)) => {
-            return format!("{} Type quit or study.", view.status);
-        }
-        _ => {}
+    if let Some(prompt) = puzzle_prompt(view).filter(|_| view.review_progress.is_none()) {
+        return format!("{} {prompt}", view.status);
     }
     match (view.review_progress, view.suggested_level) {
         (Some((done, plies)), _) => {

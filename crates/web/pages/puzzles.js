@@ -83,16 +83,17 @@ async function boardPage({ about, path, query, signal }, puzzles) {
   const following = withTheme(puzzles, theme).find((puzzle) => puzzle.number > number && !puzzle.credit);
   const [task, feedback] = [html("p", { className: "task" }), html("p", { className: "feedback", role: "status" })];
   const [errors, attempt] = errorLine();
-  let text = "";
+  let start = "";
   const board = new Board(about.squares, { choose: (square) => send("choose", square), letGo: () => send("let_go") });
   const [again, hint, solution] = [button("Try again", () => send("undo"), "primary"), button("Hint", () => send("hint")), button("Show the solution", () => send("solve"))];
-  const study = button("Study", () => attempt(() => startGame({ kind: "study", text })));
+  const study = button("Study", () => send("study"));
   const onward = html("a", { className: "button", href: following ? address(following, theme) : "#/puzzles" });
 
-  const { send, ready } = follow(() => `puzzles/${number}`, signal, ({ view }, record) => {
+  const { send, ready } = follow(() => `puzzles/${number}`, signal, ({ view }) => {
     const [wasRefuted, wasSolved] = [!again.hidden, hint.hidden];
     const [isRefuted, isSolved] = [view.puzzle?.stage === "refuted", view.puzzle?.stage === "solved"];
-    text = record?.text ?? text;
+    start ||= view.position;
+    if (view.puzzle?.stage === "studied") return leave();
     board.show(view);
     setText(task, view.status);
     setText(feedback, view.message ?? "");
@@ -104,6 +105,14 @@ async function boardPage({ about, path, query, signal }, puzzles) {
     if (!isRefuted && wasRefuted) hint.focus({ preventScroll: true });
     if (isSolved && !wasSolved) onward.focus({ preventScroll: true });
   });
+  let isLeaving = false;
+  /** @type {() => void} */
+  const leave = () => {
+    if (!isLeaving) attempt(() => startGame({ kind: "study", text: start }));
+    isLeaving = true;
+  };
+  // The list of puzzles is the page's, so it is the page that goes on to the next.
+  const prompt = movePrompt((command, text) => (/^\s*(skip|next|new)\s*$/i.test(`${text}`) ? onward.click() : send(command, text)));
   await ready;
 
   const facts = [`Difficulty ${listed.difficulty} of 5`, listed.credit && `${CREDITS[listed.credit]} before`].filter(Boolean).join(", ");
@@ -113,7 +122,7 @@ async function boardPage({ about, path, query, signal }, puzzles) {
     task,
     feedback,
     html("div", { className: "buttons" }, again, hint, solution, onward, study),
-    movePrompt(send),
+    prompt,
     errors,
     html("a", { href: `#/puzzles${theme && `?theme=${encodeURIComponent(theme)}`}` }, "All puzzles"),
   );

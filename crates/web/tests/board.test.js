@@ -72,10 +72,10 @@ test("an engine's late answer is never shown for another position", async () => 
   const states = [];
   const listen = (page) => page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => states.push(JSON.parse(payload).state.view)));
   const page = await app.study("late.txt", "c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4", {}, listen);
-  await page.locator(".line:not(.absent)").first().waitFor();
+  await page.getByLabel("Best lines").locator(".line:not(.absent)").first().waitFor();
   await press(page, "Deeper");
   for (const key of [...Array(6).fill("ArrowRight"), "Home", "End", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.locator(".line").getByText(/^d6xb4/).waitFor();
+  await page.getByLabel("Best lines").getByText(/^d6xb4/).waitFor();
   const analysed = states.filter(({ lines }) => lines.length);
   assert.ok(new Set(analysed.map(({ node }) => node)).size > 1);
   for (const { lines, legal } of analysed) assert.ok(lines.every(({ moves }) => legal.includes(moves[0])));

@@ -36,7 +36,11 @@ test("A puzzle refutes a wrong move, takes the solution, and is remembered in th
   await sees(page, "Solved with help");
   await page.getByRole("link", { name: "Next puzzle" }).click();
   await sees(page, "Puzzle 2");
-  await page.getByRole("link", { name: "All puzzles" }).click();
+  await type(page, "skip");
+  await sees(page, "Puzzle 3");
+  await press(page, "Study");
+  await sees(page, "wins by force");
+  await page.getByRole("link", { name: "Puzzles" }).click();
   await page.getByRole("link", { name: "Puzzle 1, solved with help" }).waitFor();
   assert.deepEqual(JSON.parse(app.read("puzzles.json")).solved, { [position]: "aided" });
 });

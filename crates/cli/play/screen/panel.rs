@@ -22,14 +22,19 @@ const BUTTONS: [&[&str]; 3] = [
 const STUDY_BUTTONS: &[&str] = &["review", "mistake", "variation"];
 /// In a puzzle, these are all that there are.
 const PUZZLE_BUTTONS: [&[&str]; 3] =
-    [&["hint", "solve", "undo"], &["new", "study", "flip"], &["numbers", "help", "quit"]];
+    [&["hint", "solve", "undo"], &["skip", "study", "flip"], &["numbers", "help", "quit"]];
 
 pub(super) fn draw(screen: &mut Screen<'_>, buffer: &mut Buffer) {
     let (area, view) = (screen.geometry.panel, &screen.view);
     let title = if view.is_in_variation { "In a variation" } else { "Lasca" };
     let mut top = vec![Line::from(format!("{title}, {} rules", view.rules.variant)).bold()];
-    top.extend(Colour::ALL.map(|colour| player(view, colour)));
-    top.push(terminal::topic(view).unwrap_or_default().italic().into());
+    let topic = Line::from(terminal::topic(view).unwrap_or_default()).italic();
+    if view.puzzle.is_some() {
+        let task = terminal::puzzle_prompt(view).unwrap_or(&view.status).to_owned();
+        top.extend([topic, Line::from(task).bold(), Line::default()]);
+    } else {
+        top.extend(Colour::ALL.map(|colour| player(view, colour)).into_iter().chain([topic]));
+    }
     top.extend(pointed_column(screen));
     top.extend(advice(view, usize::from(area.width)));
 

@@ -65,8 +65,7 @@ impl<'a> Screen<'a> {
             match news {
                 News::Message(_) => {}
                 News::Help => {
-                    self.page =
-                        Some((format!("{}\n\n{}", help::text(self.view.rules), help::SCREEN), 0))
+                    self.page = Some((format!("{}\n\n{}", help::text(&self.view), help::SCREEN), 0))
                 }
                 News::Reviewed => {
                     self.page = terminal::review_summary(self.host).map(|text| (text, 0))

@@ -33,6 +33,11 @@ impl Puzzle {
         &BUILTIN
     }
 
+    /// Its place among the built-in puzzles, from 1, if it is one of them.
+    pub fn number(&self) -> Option<usize> {
+        Self::builtin().iter().position(|other| other == self).map(|index| index + 1)
+    }
+
     /// The position to win from.
     pub fn position(&self) -> &Position {
         self.0.start()

@@ -130,7 +130,7 @@ pub enum Effect {
 pub enum Credit {
     /// After a hint, the solution or a wrong move.
     Aided,
-    /// At the first try.
+    /// With none of those.
     Unaided,
 }
 

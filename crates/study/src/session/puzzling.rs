@@ -11,7 +11,7 @@ use crate::wording::{fit, forced_win, percentage, plies, sequence};
 use crate::{Defence, Puzzle, Task};
 
 /// The most characters of a refutation's line that are given.
-const LINE_WIDTH: usize = 44;
+const LINE_WIDTH: usize = 40;
 
 /// How the puzzle on the board is going.
 #[derive(Clone, Debug)]
@@ -36,8 +36,8 @@ impl Attempt {
     pub(super) fn view(&self) -> PuzzleView {
         let is_over = matches!(self.stage, PuzzleStage::Solved | PuzzleStage::Studied);
         PuzzleView {
-            number: self.index + 1,
-            count: self.puzzles.len(),
+            number: self.puzzle().number(),
+            has_next: self.has_next(),
             difficulty: self.puzzle().difficulty(),
             themes: if is_over { self.puzzle().themes() } else { Vec::new() },
             stage: self.stage,
@@ -92,6 +92,7 @@ impl Session {
                 self.take_back_wrong_move();
                 return Ok(None);
             }
+            (Retry, _) => return Ok(Some(First)),
             (Undo | First, _) => self.take_back_wrong_move(),
             (Hint | Solve, _) => {
                 self.take_back_wrong_move();
@@ -102,7 +103,7 @@ impl Session {
                 self.ask_for_proof();
                 return Ok(None);
             }
-            _ => return Err("Not in a puzzle. Type hint, solve, study or skip.".into()),
+            _ => return Err("A puzzle takes a move, or hint, solve, undo, study or skip.".into()),
         }
         Ok(Some(command))
     }
@@ -137,13 +138,14 @@ impl Session {
     fn describe_refutation(&self, line: &Line) -> String {
         let (position, solver) = (self.position(), !self.position().mover());
         let outlook = match forced_win(!solver, line.score) {
-            Some(_) if line.score < Score::DRAW => format!("{solver} still wins, but too slowly"),
+            Some(_) if line.score < Score::DRAW => format!("{solver} wins, but more slowly"),
             Some(loss) => loss,
             None => {
                 format!("{solver}'s chances: {}", percentage(Value::from(-line.score).chances()))
             }
         };
-        format!("{outlook} ({}).", fit(&sequence(self.naming(), position, &line.moves), LINE_WIDTH))
+        let moves = fit(&sequence(self.naming(), position, &line.moves), LINE_WIDTH);
+        format!("That does not win in time: {moves}. {outlook}.")
     }
 
     /// Gives a proof's first move as a hint if that was wanted: its column, or once that is chosen,
@@ -170,7 +172,7 @@ impl Session {
             attempt.stage = PuzzleStage::Solved;
             let themes = Vec::from_iter(attempt.puzzle().themes().iter().map(ToString::to_string));
             let (credit, length) = (attempt.credit, plies(self.tree.ply(self.at) as u64));
-            let how = if credit == Credit::Unaided { "at the first try" } else { "with help" };
+            let how = if credit == Credit::Unaided { "without help" } else { "with help" };
             self.say(format!("Solved {how}, in {length}: {}.", themes.join(", ")));
             self.effects.push(Effect::Solved(start, credit));
         }

@@ -2,7 +2,7 @@
 
 /** @import { Send } from "../types.js" */
 /** @import { Part } from "./page.js" */
-import { fill, html, setText } from "../dom.js";
+import { capitalised, fill, html, setText } from "../dom.js";
 
 /**
  * @param {Send} send
@@ -13,9 +13,9 @@ export function atlasPanel(send) {
   const element = html("details", { className: "atlas", open: true }, summary, list);
   let drawn = "";
   /** @type {Part["show"]} */
-  const show = ({ atlas, opening, node }) => {
+  const show = ({ atlas, opening, node, mover }) => {
     element.hidden = !atlas.length && !opening;
-    setText(summary, [opening && `The ${opening} opening`, atlas.length && (opening ? "in the atlas" : "Opening atlas")].filter(Boolean).join(", "));
+    setText(summary, [opening && `The ${opening} opening`, atlas.length && `${opening ? "" : "Opening atlas: "}${capitalised(mover)}'s chances${opening ? " in the atlas" : ""}`].filter(Boolean).join(": "));
     const source = JSON.stringify([node, atlas]);
     if (source === drawn) return;
     drawn = source;

@@ -41,7 +41,7 @@ export async function gamePage({ about, path, query, signal }) {
     for (const part of [far, near, bar, ...panels]) part.show(view, record);
   });
   const [far, near, bar] = [playerBar(false), playerBar(true), evaluationBar()];
-  const panels = [stepBar(send), actionBar(send), linesPanel(send), moveTree(send), atlasPanel(send), reviewPanel(send), editBar(send), sharePanel(board.drawing)];
+  const panels = [stepBar(send), actionBar(send), linesPanel(send), moveTree(send), reviewPanel(send), atlasPanel(send), editBar(send), sharePanel(board.drawing)];
   const [steps, actions, ...others] = panels.map(({ element }) => element);
   const seat = html("div", { className: "seat" }, far.element, html("div", { className: "beside" }, bar.element, board.element), near.element);
   const side = html("section", { className: "card", ariaLabel: "The game" }, html("div", {}, status, message), steps, actions, movePrompt(send), ...others);

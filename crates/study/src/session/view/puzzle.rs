@@ -6,10 +6,10 @@ use crate::Theme;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PuzzleView {
-    /// Its place among the session's puzzles, from 1.
-    pub number: usize,
-    /// How many those are.
-    pub count: usize,
+    /// Its number, if it is a built-in one.
+    pub number: Option<usize>,
+    /// Whether the session has another after it.
+    pub has_next: bool,
     /// From 1 to 5.
     pub difficulty: u8,
     /// Its themes, once they can give nothing away.
