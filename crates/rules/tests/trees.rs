@@ -34,6 +34,7 @@ fn random_tree(rng: &mut rand_pcg::Pcg64Mcg) -> GameTree {
     }
     let on_board = tree.game(tree.end_of_line(NodeId::ROOT)).outcome();
     tree.result = on_board.or(*[None, Some(Outcome::Draw)].choose(rng).unwrap());
+    tree.set_tag("Format", Some("blitz").filter(|_| rng.random()));
     tree.set_tag("Event", Some("a \"quoted\" (name)").filter(|_| rng.random()));
     tree
 }
@@ -61,6 +62,7 @@ fn marks_comments_and_variations_survive_however_they_are_written() {
             "c3-d4 (c3-b4 a5xc3 b2xd4 (d2xb4)) (a3-b4)",
             "1. c3-d4 (1. c3-b4 a5xc3 2. b2xd4 (2. d2xb4)) (1. a3-b4) *",
         ),
+        ("c3-d4 (a3-b4 {a} (c3-b4) {b} c5xa3)", "1. c3-d4 (1. a3-b4 {a b} c5xa3) (1. c3-b4) *"),
         ("c3-d4 ; 2 ways, e5xc3\r\ne5xc3 ;; forced", "1. c3-d4 {2 ways, e5xc3} e5xc3 {forced} *"),
         ("c3-d4; e5xc3; 2. b2xd4; {so} ; 2-0", "1. c3-d4 e5xc3 2. b2xd4 {so} 1-0"),
         ("c3-d4 (see [1], p. 2) e5xc3 1-1", "1. c3-d4 {(see [1], p. 2)} e5xc3 1/2-1/2"),

@@ -34,8 +34,10 @@ impl Header {
 
     /// Whether a tag begins another game. A game with no moves has only a repeated tag to end it.
     /// One game can repeat a tag too, so it takes a position or a blank line as well.
+    /// A game that came with another program's `Format` tag is written with two.
     pub(super) fn is_ended_by(&self, name: &str, follows_blank_line: bool) -> bool {
-        self.has(name) && (follows_blank_line || self.has("position"))
+        let is_problem_over = self.has("position") && standard_name(name) != "format";
+        self.has(name) && (follows_blank_line || is_problem_over)
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

@@ -132,7 +132,10 @@ impl<'t> Movetext<'t> {
             self.at = resumed;
         }
         self.end_introduction();
-        (self.at, self.introduction) = (resumed, (!was_empty).then(String::new));
+        // An alternative to a variation's first move is written beside that variation, not within it.
+        let is_followed = !was_empty
+            && self.tree.parent(resumed).is_some_and(|it| self.tree.children(it)[0] == resumed);
+        (self.at, self.introduction) = (resumed, is_followed.then(String::new));
     }
 
     /// Keeps the rest of a parenthesis that is not legal moves, such as a remark in prose.
