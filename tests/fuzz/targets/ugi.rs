@@ -1,4 +1,4 @@
-//! The arguments of `position` and `go`. A position that is read can be sent on to another engine.
+//! The arguments of `position` and `go`. Every move of a game that is read is legal.
 
 #![no_main]
 
@@ -6,7 +6,7 @@
 #[path = "../../../crates/cli/ugi/commands.rs"]
 mod commands;
 
-use commands::{read_go, read_position, write_position};
+use commands::{read_go, read_position};
 use lasca_rules::{Colour, Rules};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
@@ -15,8 +15,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         assert!(limits.enough_time.is_none() || limits.time.is_some());
     }
     if let Ok(game) = read_position(&words, Rules::default()) {
-        let written = write_position(&game);
-        let words: Vec<&str> = written.split(' ').skip(1).collect();
-        assert_eq!(read_position(&words, Rules::default()).ok(), Some(game));
+        let variant = game.rules().variant;
+        assert!(game.plies().all(|(at, played)| at.legal_moves(variant).contains(&played)));
     }
 });
