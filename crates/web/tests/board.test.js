@@ -91,3 +91,11 @@ test("a move taken back while the engine thinks gets no answer", async () => {
   await sees(page, "White to move");
   assert.match(app.read("back.txt"), /1\. g1-f2 \(1\. c3-d4\) 1\.\.\. [ag]7-..\s\*/);
 });
+
+test("an engine's answer does not undo a step to another page", async () => {
+  const page = await app.study("leaving.txt", "c3-d4 e5xc3");
+  await page.evaluate(() => history.replaceState(null, "", "#/learn"));
+  await press(page, "On (Right)");
+  await sees(page, "Black must capture");
+  assert.match(page.url(), /#\/learn$/);
+});

@@ -24,6 +24,7 @@ const SHORTCUTS = { ArrowLeft: "undo", ArrowRight: "redo", Home: "first", End: "
  */
 export async function gamePage({ about, path, query, signal }) {
   let place = gamePath({ file: path[0] ?? "", number: Number(path[1] ?? 1) });
+  let ownHash = location.hash;
   /** @type {GameRecord} */
   let record;
   const board = new Board(about.squares, { choose: (square) => send("choose", square), letGo: () => send("let_go") });
@@ -32,7 +33,11 @@ export async function gamePage({ about, path, query, signal }) {
   const { send, ready } = follow(() => `games/${place}`, signal, ({ id, view, save_error }, changed) => {
     record = changed ?? record;
     place = id ? gamePath(id) : place;
-    if (location.hash !== `#/game/${place}`) history.replaceState(null, "", `#/game/${place}`);
+    // The address changes before `hashchange` fires, so a page that is being left must not write it back.
+    if (location.hash === ownHash && ownHash !== `#/game/${place}`) {
+      history.replaceState(null, "", `#/game/${place}`);
+      ownHash = location.hash;
+    }
     if (save_error) showTrouble(`This game is not being saved (${save_error}). Download it to keep it.`);
     board.show(view);
     setText(status, view.status);
