@@ -11,7 +11,7 @@ fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
     scratch.train("new", 1, flags);
     scratch.train("alone", 1, "--set network.width=256 --rules rejump");
     let results = scratch.json("bench new@1 alone@1 --nodes 1 --pairs 100");
-    assert!(results["players"][0]["score"].as_f64().unwrap() > 0.7, "{results}");
+    assert!(results["players"][0]["elo_low"].as_f64().unwrap() > 50.0, "{results}");
 
     // The same command resumes, and imports nothing more.
     assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");

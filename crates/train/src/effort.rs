@@ -11,8 +11,8 @@ use crate::config::SelfPlayConfig;
 const FLAT_ELO_PER_DOUBLING: f64 = 100.0;
 /// Gains are judged each time the run's games have grown by this factor...
 const GROWTH_PER_REVIEW: f64 = 1.4;
-/// ...from this many on. Before that, gates are too short to measure them.
-const FIRST_GAMES: u64 = 20_000;
+/// ...from this many on. Before that, more games teach more than better ones do.
+const FIRST_GAMES: u64 = 200_000;
 
 /// A multiple of `selfplay.simulations`, with what is needed to know when to raise it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,12 +64,12 @@ mod tests {
     use super::*;
     use crate::Config;
 
-    /// The simulations after each gate, which is given as thousands of games and the Elo gained.
+    /// The simulations after each gate, which is given as tens of thousands of games and the Elo gained.
     fn simulations<const N: usize>(max_effort: u32, gates: [(u64, f64); N]) -> [u64; N] {
         let settings = ["selfplay.simulations=10", &format!("selfplay.max_effort={max_effort}")];
         let (config, mut effort) = (Config::for_tests(&settings).selfplay, Effort::default());
-        gates.map(|(thousands, elo)| {
-            effort.record_gate(&config, 1000 * thousands, elo);
+        gates.map(|(games, elo)| {
+            effort.record_gate(&config, 10_000 * games, elo);
             effort.simulations(&config)
         })
     }
