@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::diagram::{TEXT_WIDTH, diagram};
 use crate::options::NamingArgs;
-use crate::output::{self, printable, say};
+use crate::output::{self, counted, printable, say};
 use crate::records;
 
 /// Look a position up in the opening atlas: each move's chances, main line and name
@@ -85,7 +85,8 @@ fn show(atlas: &Atlas, game: &Game, name: Option<&str>, naming: Naming) -> Resul
         NAMED_OPENINGS.iter().try_for_each(|(name, moves)| say!("  {name:<7} {moves}"))?;
         let (count, variant) = (atlas.positions(), atlas.rules().variant);
         say!(
-            "\nThe atlas has {count} positions ({variant} rules; {}).",
+            "\nThe atlas has {} ({variant} rules; {}).",
+            counted(count, "position"),
             printable(atlas.origin())
         )?;
     }

@@ -1,5 +1,6 @@
 //! Writing to the terminal. `println!` would panic on a closed pipe.
 
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
@@ -56,4 +57,12 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
         row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A number with its noun, which takes an s in the plural.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
 }

@@ -18,7 +18,7 @@ use lasca_study::TimeControl;
 use lasca_train::RATED_NODES;
 
 use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
-use crate::output::{self, note, say};
+use crate::output::{self, counted, note, say};
 use crate::{player, signals};
 use field::Field;
 use results::{Results, describe_limit};
@@ -197,7 +197,7 @@ impl Args {
             }
             (_, Some(path)) if path.exists() => {
                 let (saved, pairs) = SavedGames::resume(path, conditions, rules)?;
-                note!("{}: going on from {} pairs", path.display(), pairs.len());
+                note!("{}: going on from {}", path.display(), counted(pairs.len(), "pair"));
                 Ok((Some(saved), pairs))
             }
             (_, Some(path)) => {

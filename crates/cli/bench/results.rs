@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::field::Field;
 use super::saved::Finished;
-use crate::output::table;
+use crate::output::{counted, table};
 use crate::seeds::{self, Spread};
 use crate::trend::Trend;
 
@@ -184,7 +184,7 @@ impl Results {
             ..
         } = played;
         let [first, second] = players.map(|player| &self.players[player].name);
-        writeln!(f, "{first} against {second}, {pairs} pairs")?;
+        writeln!(f, "{first} against {second}, {}", counted(pairs, "pair"))?;
         writeln!(f, "wins {wins}, draws {draws}, losses {losses}: score {:.1}%", 100.0 * score)?;
         write!(f, "Elo {rating} at 95%; likelihood of superiority {:.1}%", 100.0 * superiority)?;
         let Some(SprtResult { test, llr, bound, decision }) = &played.sprt else { return Ok(()) };

@@ -13,7 +13,7 @@ use lasca_search::Limits;
 use super::field::Field;
 use super::results::{ForfeitResult, MatchResult};
 use super::saved::{Finished, SavedGames};
-use crate::output::note;
+use crate::output::{counted, note};
 
 /// Without a terminal, the live line is printed this often.
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
@@ -101,7 +101,7 @@ impl Tournament<'_> {
                 bar.inc(1);
                 bar.set_message(live_line(names, tally, sprt));
                 if bar.is_hidden() && last_line.elapsed() >= BETWEEN_LINES {
-                    note!("{} pairs: {}", tally.pairs(), bar.message());
+                    note!("{}: {}", counted(tally.pairs(), "pair"), bar.message());
                     last_line = Instant::now();
                 }
                 if is_decided(tally) || failure.is_some() {

@@ -13,7 +13,7 @@ use lasca_search::Stop;
 use lasca_train::Run;
 use safetensors::tensor::{Dtype, TensorView};
 
-use crate::output::{note, printable, say};
+use crate::output::{counted, note, printable, say};
 use crate::player::{Contender, tensors};
 use crate::{presets, signals, status, text_file};
 
@@ -139,7 +139,7 @@ fn write_games(run: &Run, most: usize, stop: &Stop, file: &mut dyn Write) -> Res
         writeln!(file, "{record}")?;
         count += 1;
     }
-    Ok(format!("{count} games"))
+    Ok(counted(count, "game"))
 }
 
 /// Passes over damaged shards, with a warning.

@@ -12,7 +12,7 @@ use lasca_train::read_stored;
 use rayon::prelude::*;
 
 use crate::options::{RulesArgs, ThreadArgs, thread_pool};
-use crate::output::{printable, say};
+use crate::output::{counted, printable, say};
 use crate::player::Contender;
 use crate::signals;
 
@@ -73,7 +73,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     bar.finish_and_clear();
     save(&args.output, &atlas)?;
-    say!("{}: {} positions", printable(&args.output.to_string_lossy()), atlas.positions())?;
+    say!(
+        "{}: {}",
+        printable(&args.output.to_string_lossy()),
+        counted(atlas.positions(), "position")
+    )?;
     ensure!(!is_stopped(), "stopped before the end; the same command goes on from here");
     Ok(())
 }

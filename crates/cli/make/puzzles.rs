@@ -10,7 +10,7 @@ use lasca_study::Puzzle;
 use rayon::prelude::*;
 
 use crate::options::{ThreadArgs, thread_pool};
-use crate::output::{printable, say};
+use crate::output::{counted, printable, say};
 use crate::player::Contender;
 use crate::{signals, text_file};
 
@@ -66,5 +66,6 @@ pub(super) fn run(args: &Args) -> Result<()> {
     file.write_all(records.join("\n").as_bytes())
         .and_then(|()| file.finish())
         .with_context(|| name.to_string())?;
-    Ok(say!("{}: {} puzzles from {games} games", printable(&name), puzzles.len())?)
+    let (found, games) = (counted(puzzles.len(), "puzzle"), counted(games, "game"));
+    Ok(say!("{}: {found} from {games}", printable(&name))?)
 }
