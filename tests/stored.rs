@@ -9,9 +9,12 @@ use lasca_train::read_stored;
 
 use crate::scratch::{Scratch, assert_has, files_below};
 
-fn format_1() -> Scratch {
+const POSITION: &str = "a1w c1WwBb b2w f2wb c3ww e5bW g5b d6Bw f6b g7bb b 20";
+
+/// A copy of a folder of `tests/data`.
+fn stored(folder: &str) -> Scratch {
     let scratch = Scratch::new();
-    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1");
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(folder);
     for (name, contents) in files_below(&data) {
         let path = scratch.path(".").join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -22,7 +25,7 @@ fn format_1() -> Scratch {
 
 #[test]
 fn a_stored_run_opens_whole_and_resumes() {
-    let scratch = format_1();
+    let scratch = stored("format-1");
     let status = scratch.json("status run");
     assert_eq!((&status["generation"], &status["games"]), (&2.into(), &60.into()));
     assert_eq!(status["workers"][0]["games"], 10);
@@ -44,9 +47,8 @@ fn a_stored_run_opens_whole_and_resumes() {
 /// This fails if a feature, a policy slot or the order of a tensor changes its meaning.
 #[test]
 fn stored_checkpoints_say_what_they_said() {
-    let scratch = format_1();
-    let position: Position =
-        "a1w c1WwBb b2w f2wb c3ww e5bW g5b d6Bw f6b g7bb b 20".parse().unwrap();
+    let scratch = stored("format-1");
+    let position: Position = POSITION.parse().unwrap();
     let moves = position.legal_moves(Variant::Classic);
     for (file, expected) in [
         ("sparse.ckpt", [-0.2000, 0.3014, 0.0596]),
@@ -66,7 +68,7 @@ fn stored_checkpoints_say_what_they_said() {
 
 #[test]
 fn stored_records_replay() {
-    let replayed = format_1().output("replay games.txt --json");
+    let replayed = stored("format-1").output("replay games.txt --json");
     assert_eq!(replayed.lines().count(), 60);
     assert_has(
         replayed.lines().next().unwrap(),
@@ -90,4 +92,34 @@ fn a_sparse_run_resumes_under_the_long_preset_and_a_new_one_gets_patterns() {
         }
         assert_eq!(scratch.json(&format!("status {run}@0"))["family"], family);
     }
+}
+
+#[test]
+fn a_run_of_version_2_keeps_its_conclusion_and_resumes() {
+    let scratch = stored("format-2");
+    let status = scratch.json("status run");
+    assert_eq!((&status["games"], &status["elo"]), (&40.into(), &659.into()));
+    let (_, said) = scratch.succeed("train --run run --generations 2", "");
+    assert_has(&said, "resumed at generation 1");
+    assert!(!said.contains("warning") && !said.contains("changes from"), "{said}");
+    assert_eq!(scratch.logged_generations("run"), [1, 2]);
+}
+
+/// This fails if a row of the pattern table changes its meaning.
+#[test]
+fn a_stored_pattern_table_says_what_it_said() {
+    let command = format!("eval --player patterns.ckpt --position '{POSITION}'");
+    let said = stored("format-2").json(&command);
+    let found = [&said["value"], &said["policy"]["d6-c5"]].map(|it| it.as_f64().unwrap());
+    assert!(found.iter().zip([0.1797, 0.1705]).all(|(a, b)| (a - b).abs() < 0.001), "{found:?}");
+}
+
+#[test]
+fn a_stored_atlas_and_solved_puzzles_are_read() {
+    let scratch = stored("format-2");
+    let atlas = scratch.json("openings --atlas small.atlas");
+    let best = &atlas["moves"][0];
+    assert_eq!((&atlas["positions"], &best["chances"]), (&30.into(), &0.4477.into()));
+    assert_eq!((&best["move"], &best["line"][20]), (&"c3-b4".into(), &"g5-f6".into()));
+    assert_has(&scratch.succeed("puzzles --games games", "").1, "You have solved 1 of");
 }
