@@ -21,9 +21,11 @@ seed ugi 'startpos moves c3-d4 e5xc3' 'fen c3W d4bb g7b w 0 moves c3xe5' \
     'p1time 9223372036854775807 p2time -1 p1inc 5 depth 300 nodes 1 movetime 2 infinite'
 seed checkpoints
 cp $data/run/checkpoints/000002.ckpt $corpus/checkpoints/
+seed atlases
+cp tests/data/format-2/small.atlas $corpus/atlases/
 
 # The sanitizers need a nightly compiler, and the parsers have no unsafe code for them to watch.
-for target in positions moves records ugi checkpoints; do
+for target in positions moves records ugi checkpoints atlases; do
     cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions --release "$target" -- \
         -max_total_time="$seconds" -timeout=2 -rss_limit_mb=512 -verbosity=0 -print_final_stats=1
 done
