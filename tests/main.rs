@@ -1,6 +1,7 @@
 //! End-to-end tests: each runs the real program in a scratch folder.
 
 mod bench;
+mod builtin;
 mod closing;
 mod commands;
 mod export;

@@ -37,9 +37,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let contender = Contender::load(&args.player)?;
-    let checkpoint = contender.checkpoint().context("--player must be a network")?;
-    let (rules, model) =
-        (args.rules.over(checkpoint.rules), Model::new(&checkpoint.weights, &Device::default()));
+    let rules = args.rules.resolve(contender.rules())?;
+    let checkpoint =
+        contender.checkpoint_for(rules.variant).context("--player must be a network")?;
+    let model = Model::new(&checkpoint.weights, &Device::default());
     let all = args
         .file
         .as_ref()

@@ -5,6 +5,7 @@ mod outside;
 mod process;
 mod source;
 pub(crate) mod tensors;
+mod trained;
 
 use std::ffi::OsStr;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use lasca_arena::Entrant;
 use lasca_net::Checkpoint;
-use lasca_rules::Rules;
+use lasca_rules::{Rules, Variant};
 use lasca_search::Limits;
 use lasca_study::{MakePlayer, SearchKind, Searcher};
 
@@ -20,13 +21,14 @@ use crate::output::printable;
 pub(crate) use options::{MAX_HASH_MEBIBYTES, PlayerOptions};
 use outside::OutsideEngine;
 use source::Source;
+use trained::Trained;
 
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
-A PLAYER is builtin (the network in this program), random, alphabeta (the classical baseline), a
-checkpoint or .safetensors file, a run directory (its best), DIR@N (its generation N), or
-ugi:COMMAND (an outside engine). Options follow commas: search=alphabeta|mcts, nodes=N, movetime=MS,
-depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, book=on, timeout=MS,
+A PLAYER is builtin (this program's network for the rules in use), random, alphabeta (the classical
+baseline), a checkpoint or .safetensors file, a run directory (its best), DIR@N (its generation N),
+or ugi:COMMAND (an outside engine). Options follow commas: search=alphabeta|mcts, nodes=N,
+movetime=MS, depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, book=on, timeout=MS,
 name=TEXT.";
 
 /// A PLAYER, with its files loaded.
@@ -80,29 +82,33 @@ impl Contender {
     }
 
     pub(crate) fn has_search(&self) -> bool {
-        matches!(self.source, Source::Classical | Source::Trained(..))
+        !matches!(self.source, Source::Random | Source::Outside(_))
     }
 
+    /// Its network. For `builtin`, that is the classic one.
     pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint_for(Variant::Classic)
+    }
+
+    pub(crate) fn checkpoint_for(&self, variant: Variant) -> Option<&Checkpoint> {
+        self.source.trained(variant).map(|trained| &*trained.checkpoint)
+    }
+
+    /// The rules that its network was trained under, unless it suits any.
+    pub(crate) fn rules(&self) -> Option<Rules> {
         match &self.source {
-            Source::Trained(checkpoint, _) => Some(checkpoint),
+            Source::Trained(trained) => Some(trained.checkpoint.rules),
             _ => None,
         }
     }
 
-    /// The rules that its network was trained under.
-    pub(crate) fn rules(&self) -> Option<Rules> {
-        self.checkpoint().map(|checkpoint| checkpoint.rules)
-    }
-
     /// Its search, unless it has none of its own.
     pub(crate) fn searcher(&self) -> Option<Searcher> {
-        let mut searcher = Searcher::default();
-        searcher.network = match &self.source {
-            Source::Random | Source::Outside(_) => return None,
-            Source::Classical => None,
-            Source::Trained(_, network) => Some(network.clone()),
-        };
+        let mut searcher = self.has_search().then(Searcher::default)?;
+        searcher.network = self.source.trained(Variant::Classic).map(|it| it.network.clone());
+        if matches!(self.source, Source::Builtin) {
+            searcher.rejump_network = Some(|| &Trained::builtin(Variant::Rejump).network);
+        }
         (searcher.kind, searcher.threads) = (self.options.search, self.options.threads);
         searcher.hash_bytes = self.options.hash_mebibytes.map(|mebibytes| mebibytes << 20);
         searcher.uses_book = self.options.uses_book;

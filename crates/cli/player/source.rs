@@ -2,24 +2,24 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap_lex::OsStrExt;
-use lasca_net::{Checkpoint, Network, Stored};
+use lasca_net::Checkpoint;
+use lasca_rules::Variant;
 use lasca_train::{Generation, Run, read_stored};
 
 use super::outside::OutsideCommand;
 use super::tensors;
-
-/// `scripts/train-builtin.sh` replaces it.
-const BUILTIN: &[u8] = include_bytes!("builtin.ckpt");
+use super::trained::Trained;
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
     Random,
     Classical,
-    Trained(Arc<Checkpoint>, Network),
+    Trained(Trained),
+    /// A network for each variant of the rules.
+    Builtin,
     Outside(OutsideCommand),
 }
 
@@ -34,7 +34,7 @@ impl Source {
         let checkpoint: Checkpoint = match (name.to_str(), numbered(name)) {
             (Some("random"), _) => return Ok(Some(Self::Random)),
             (Some("alphabeta"), _) => return Ok(Some(Self::Classical)),
-            (Some("builtin"), _) => Checkpoint::from_bytes(BUILTIN)?,
+            (Some("builtin"), _) => return Ok(Some(Self::Builtin)),
             _ if path.is_dir() => read_stored(&Run::open(path)?.checkpoint(None)?)?,
             _ if path.exists()
                 && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("safetensors")) =>
@@ -42,13 +42,24 @@ impl Source {
                 tensors::read(path)?
             }
             _ if path.exists() => read_stored(path)?,
+            (Some("builtin-rejump"), _) => {
+                return Ok(Some(Self::Trained(Trained::builtin(Variant::Rejump).clone())));
+            }
             (_, Some((run, generation))) => {
                 read_stored(&Run::open(&run)?.checkpoint(Some(generation))?)?
             }
             _ => return Ok(None),
         };
-        let network = Network::new(&checkpoint.weights);
-        Ok(Some(Self::Trained(Arc::new(checkpoint), network)))
+        Ok(Some(Self::Trained(Trained::new(checkpoint))))
+    }
+
+    /// The network that it plays with under a variant of the rules, if it has one.
+    pub(super) fn trained(&self, variant: Variant) -> Option<&Trained> {
+        match self {
+            Self::Trained(trained) => Some(trained),
+            Self::Builtin => Some(Trained::builtin(variant)),
+            _ => None,
+        }
     }
 }
 

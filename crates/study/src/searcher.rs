@@ -1,5 +1,5 @@
 use lasca_net::{Family, Inference, Network};
-use lasca_rules::Rules;
+use lasca_rules::{Rules, Variant};
 use lasca_search::{
     AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, ShortSighted, Tactical, TreeEngine,
     TreeSettings,
@@ -23,6 +23,9 @@ pub enum SearchKind {
 pub struct Searcher {
     /// Without one, the evaluation is the classical one and the search is alpha-beta.
     pub network: Option<Network>,
+    /// Gives the network that takes the place of `network` under the `rejump` rules. It is called
+    /// only under those, so it can put off loading until then.
+    pub rejump_network: Option<fn() -> &'static Network>,
     /// The search.
     pub kind: SearchKind,
     /// Alpha-beta's threads, if more than one.
@@ -50,7 +53,7 @@ impl Searcher {
         if let Some(bytes) = self.hash_bytes {
             (settings.table_bytes, tree.tree_bytes) = (bytes, bytes);
         }
-        let Some(network) = &self.network else {
+        let Some(network) = self.network_for(rules) else {
             return Box::new(AlphaBeta::new(rules, Classical, settings));
         };
         let inference = Inference::new(network.clone(), rules);
@@ -65,11 +68,16 @@ impl Searcher {
     }
 
     pub(crate) fn short_sighted(&self, rules: Rules) -> Box<dyn Engine> {
-        match &self.network {
+        match self.network_for(rules) {
             Some(network) => {
                 Box::new(ShortSighted::new(rules, Inference::new(network.clone(), rules)))
             }
             None => Box::new(ShortSighted::new(rules, Classical)),
         }
+    }
+
+    fn network_for(&self, rules: Rules) -> Option<&Network> {
+        let rejump = self.rejump_network.filter(|_| rules.variant == Variant::Rejump);
+        rejump.map(|load| load()).or(self.network.as_ref())
     }
 }
