@@ -5,13 +5,17 @@ use crate::scratch::{Scratch, TOWER, assert_has, files_below};
 #[test]
 fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
     let scratch = Scratch::new();
-    scratch.succeed("train --run old --config smoke --generations 10 --rules rejump", "");
+    // The score below depends on these, so they do not follow the defaults.
+    let fixed =
+        "--set window.share=0.25 --set learner.weight_decay=0.3 --set learner.averaging=0.12";
+    let old = format!("train --run old --config smoke --generations 10 --rules rejump {fixed}");
+    scratch.succeed(&old, "");
     let before = files_below(&scratch.path("old"));
-    let flags = "--games-from old --set network.width=256";
+    let flags = &format!("--games-from old --set network.width=256 {fixed}");
     scratch.train("new", 1, flags);
-    scratch.train("alone", 1, "--set network.width=256 --rules rejump");
+    scratch.train("alone", 1, &format!("--set network.width=256 --rules rejump {fixed}"));
     let results = scratch.json("bench new@1 alone@1 --nodes 1 --pairs 100");
-    assert!(results["players"][0]["elo_low"].as_f64().unwrap() > 50.0, "{results}");
+    assert!(results["players"][0]["score"].as_f64().unwrap() > 0.7, "{results}");
 
     // The same command resumes, and imports nothing more.
     assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");
