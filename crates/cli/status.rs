@@ -6,7 +6,7 @@ use lasca_net::Checkpoint;
 use lasca_train::{Run, Standing, WorkerMetrics};
 use serde_json::{Value, json};
 
-use crate::output::{self, printable, say};
+use crate::output::{self, counted, printable, say};
 use crate::player::Contender;
 use crate::presets;
 use crate::trend::Trend;
@@ -53,9 +53,9 @@ pub(crate) fn as_text(facts: Facts) -> impl Iterator<Item = (&'static str, Strin
 
 pub(crate) fn describe_worker(total: &WorkerMetrics) -> String {
     format!(
-        "worker {}: {} games, {:.1} games/s",
+        "worker {}: {}, {:.1} games/s",
         total.worker,
-        total.games,
+        counted(total.games, "game"),
         total.games_per_second()
     )
 }

@@ -9,7 +9,7 @@ use lasca_search::Stop;
 use lasca_train::{Run, Worker};
 
 use crate::options::{DeviceArgs, ThreadArgs, duration, thread_pool};
-use crate::output::{note, printable, say};
+use crate::output::{counted, note, printable, say};
 use crate::{presets, signals};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
@@ -57,11 +57,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
         if worker.best() != best {
             best = worker.best();
-            note!("playing with generation {best}; {} games handed in", worker.games());
+            note!("playing with generation {best}; {} handed in", counted(worker.games(), "game"));
         }
     }
     let cause = if stop.is_requested() { "was stopped" } else { "found the run quiet" };
-    Ok(say!("Worker {} {cause}, after {} games.", worker.id(), worker.games())?)
+    Ok(say!("Worker {} {cause}, after {}.", worker.id(), counted(worker.games(), "game"))?)
 }
 
 /// A scheduler may start the workers before the trainer.

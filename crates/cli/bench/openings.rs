@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use lasca_rules::{Position, Rules};
 
-use crate::output::note;
+use crate::output::{counted, note};
 use crate::positions;
 
 /// The distinct openings in a user's file: the first `pairs`, or all.
@@ -17,10 +17,15 @@ pub(super) fn read(path: &Path, rules: Rules, pairs: Option<usize>) -> Result<Ve
     let (listed, mut seen) = (openings.len(), HashSet::new());
     openings.retain(|opening| seen.insert(opening.key()));
     if openings.len() < listed {
-        note!("warning: {name} repeats {} openings; each is played once", listed - openings.len());
+        let repeats = counted(listed - openings.len(), "opening");
+        note!("warning: {name} repeats {repeats}; each is played once");
     }
     let (found, wanted) = (openings.len(), pairs.unwrap_or(openings.len()));
-    ensure!(wanted <= found, "{name} has {found} distinct openings, too few for {wanted} pairs");
+    ensure!(
+        wanted <= found,
+        "{name} has {}, too few for {wanted} pairs",
+        counted(found, "distinct opening")
+    );
     openings.truncate(wanted);
     Ok(openings)
 }

@@ -25,11 +25,11 @@ use trained::Trained;
 
 /// What `--help` says about PLAYER.
 pub(crate) const HELP: &str = "\
-A PLAYER is builtin (this program's network for the rules in use), random, alphabeta (the classical
-baseline), a checkpoint or .safetensors file, a run directory (its best), DIR@N (its generation N),
-or ugi:COMMAND (an outside engine). Options follow commas: search=alphabeta|mcts, nodes=N,
-movetime=MS, depth=N, level=1..10|easy|medium|hard|max, threads=N, hash=MB, book=on, timeout=MS,
-name=TEXT.";
+A PLAYER is builtin (this program's network for the rules in use), builtin-rejump (its network for
+rejump), random, alphabeta (the classical baseline), a checkpoint or .safetensors file, a run
+directory (its best), DIR@N (its generation N), or ugi:COMMAND (an outside engine). Options follow
+commas: search=alphabeta|mcts, nodes=N, movetime=MS, depth=N, level=1..10|easy|medium|hard|max,
+threads=N, hash=MB, book=on, timeout=MS, name=TEXT.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]

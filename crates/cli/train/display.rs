@@ -7,7 +7,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use lasca_train::{Conclusion, Metrics, Notice, Progress, Verdict};
 
 use super::goal::Goal;
-use crate::output::note;
+use crate::output::{counted, note};
 
 pub(super) struct Display {
     bar: ProgressBar,
@@ -102,8 +102,8 @@ impl Display {
             .training_loss
             .map(|loss| format!(", loss {:.3} value {:.3} policy", loss.value, loss.policy));
         let status = format!(
-            "{} games, {rate:.0} games/s{}",
-            HumanCount(metrics.games),
+            "{}, {rate:.0} games/s{}",
+            counted(HumanCount(metrics.games), "game"),
             losses.unwrap_or_default()
         );
         let news: Vec<String> = [
@@ -134,5 +134,5 @@ impl Drop for Display {
 
 fn describe(verdict: Verdict) -> String {
     let word = if verdict.promoted { "promoted" } else { "rejected" };
-    format!("{word}, {:.1}% in {} pairs", 100.0 * verdict.score, verdict.tally.pairs())
+    format!("{word}, {:.1}% in {}", 100.0 * verdict.score, counted(verdict.tally.pairs(), "pair"))
 }

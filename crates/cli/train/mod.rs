@@ -14,7 +14,7 @@ use lasca_search::Stop;
 use lasca_train::{Error, Generation, Overrides, Run, Setup, Trainer};
 
 use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, duration, thread_pool};
-use crate::output::{note, printable, say, shell_word};
+use crate::output::{counted, note, printable, say, shell_word};
 use crate::player::Contender;
 use crate::presets::Start;
 use crate::{presets, report, signals};
@@ -103,9 +103,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
     let (progress, run) = (trainer.progress(), shell_word(&args.run));
     say!(
-        "Saved at generation {}, after {} games. The best is generation {}.",
+        "Saved at generation {}, after {}. The best is generation {}.",
         progress.generation,
-        progress.games,
+        counted(progress.games, "game"),
         trainer.run().standing(progress)?.best
     )?;
     if let Some(report) = report {

@@ -40,7 +40,7 @@ pub fn whites_chances(position: &Position, score: Score) -> f32 {
 pub fn ending(rules: Rules, position: &Position) -> Option<String> {
     Some(match rules.outcome(position)? {
         Outcome::Draw => {
-            format!("Drawn: {} plies without a capture or a promotion.", rules.draw_plies)
+            format!("Drawn: {} without a capture or a promotion.", plies(rules.draw_plies))
         }
         Outcome::Win(winner) if position.owned_by(!winner).is_empty() => {
             format!("{winner} wins: {} has no column left.", !winner)
