@@ -68,7 +68,9 @@ impl<S: Scorer + Clone> AlphaBeta<S> {
             rules,
             table: Table::new(settings.table_bytes),
             claims: Claims::new(settings.threads),
-            memories: (0..settings.threads.max(1)).map(|_| Memory::new(scorer.clone())).collect(),
+            memories: (0..settings.threads.max(1))
+                .map(|_| Memory::new(scorer.clone(), settings.table_bytes))
+                .collect(),
         }
     }
 }

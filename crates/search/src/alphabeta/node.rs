@@ -23,8 +23,8 @@ pub(super) struct Memory<S> {
 }
 
 impl<S: Scorer> Memory<S> {
-    pub(super) fn new(scorer: S) -> Self {
-        Self { estimator: Estimator::new(scorer), moves: MoveStack::new() }
+    pub(super) fn new(scorer: S, table_bytes: usize) -> Self {
+        Self { estimator: Estimator::new(scorer, table_bytes), moves: MoveStack::new() }
     }
 
     pub(super) fn forget(&mut self) {
@@ -104,6 +104,8 @@ impl<'a, S: Scorer> Search<'a, S> {
         alpha: Score,
         beta: Score,
     ) -> Score {
+        let key = self.key(position);
+        self.memory.estimator.prefetch(key);
         self.count_node();
         let (height, is_quiet) = (usize::from(ply.height), !position.must_capture());
         match self.rules.outcome(position) {
@@ -117,7 +119,6 @@ impl<'a, S: Scorer> Search<'a, S> {
             next.play(forced);
             return -self.search(&next, ply.after(position, forced), depth, -beta, -alpha);
         }
-        let key = self.key(position);
         if depth <= 0 && is_quiet {
             return self.memory.estimator.estimate(position, key);
         }

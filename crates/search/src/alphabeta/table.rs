@@ -1,5 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use prefetch_index::prefetch_index;
+
 use crate::Score;
 
 /// How a stored score relates to the true one.
@@ -50,7 +52,7 @@ impl Table {
     /// Starts to bring a key's slot into the processor's cache.
     #[inline]
     pub(super) fn prefetch(&self, key: u64) {
-        std::hint::black_box(self.slot(key).load(Relaxed));
+        prefetch_index(&self.slots, self.index(key));
     }
 
     #[inline]
@@ -79,10 +81,15 @@ impl Table {
         }
     }
 
-    /// The high bits of the key choose the slot, and the low bits confirm it.
     #[inline]
     fn slot(&self, key: u64) -> &AtomicU64 {
-        &self.slots[((u128::from(key) * self.slots.len() as u128) >> 64) as usize]
+        &self.slots[self.index(key)]
+    }
+
+    /// The high bits of the key choose the slot, and the low bits confirm it.
+    #[inline]
+    fn index(&self, key: u64) -> usize {
+        ((u128::from(key) * self.slots.len() as u128) >> 64) as usize
     }
 }
 
