@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 case ${2:-classic} in
-classic) run=runs/builtin flags=(--config long --seed 31) pack=(cat) file=builtin.ckpt ;;
+classic) run=runs/builtin flags=(--config long --seed 37) pack=(cat) file=builtin.ckpt ;;
 # The default width and gzip keep this one under 4 MB.
 rejump) run=runs/builtin-rejump flags=(--rules rejump --seed 33) pack=(gzip -9 -n) file=builtin-rejump.ckpt.gz ;;
 *)
