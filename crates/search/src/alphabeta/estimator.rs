@@ -1,14 +1,11 @@
 //! A scorer's estimates: cached, and corrected by what searches have found.
 
 use lasca_rules::Position;
-use prefetch_index::prefetch_index;
 
+use super::cache::Cache;
 use super::table::Bound;
 use crate::{Score, Scorer};
 
-/// The cache takes a quarter as much memory as the transposition table, within these bounds.
-const FEWEST_SLOTS: usize = 1 << 15;
-const MOST_SLOTS: usize = 1 << 19;
 const LAYOUT_BITS: u32 = 14;
 /// Correction history: an entry saturates at `ERROR_LIMIT`, which shifts the evaluation by
 /// `LARGEST_CORRECTION`.
@@ -18,20 +15,14 @@ const LARGEST_CORRECTION: i32 = 112;
 #[derive(Debug)]
 pub(super) struct Estimator<S> {
     scorer: S,
-    /// Recent scores: the high 48 bits of the key, then the score. Its length is a power of two.
-    cache: Vec<u64>,
+    cache: Cache,
     /// How far searches have lately come out above the estimates, by who owns which squares.
     errors: Vec<i16>,
 }
 
 impl<S: Scorer> Estimator<S> {
-    pub(super) fn new(scorer: S, table_bytes: usize) -> Self {
-        let slots = (table_bytes / 4 / size_of::<u64>()).clamp(FEWEST_SLOTS, MOST_SLOTS);
-        Self {
-            scorer,
-            cache: vec![0; slots.next_power_of_two()],
-            errors: vec![0; 1 << LAYOUT_BITS],
-        }
+    pub(super) fn new(scorer: S, cache: Cache) -> Self {
+        Self { scorer, cache, errors: vec![0; 1 << LAYOUT_BITS] }
     }
 
     /// The cache can stay, because it changes no result.
@@ -39,26 +30,16 @@ impl<S: Scorer> Estimator<S> {
         self.errors.fill(0);
     }
 
-    /// Starts to bring a key's slot into the processor's cache.
     #[inline]
     pub(super) fn prefetch(&self, key: u64) {
-        prefetch_index(&self.cache, self.index(key));
-    }
-
-    #[inline]
-    fn index(&self, key: u64) -> usize {
-        key as usize & (self.cache.len() - 1)
+        self.cache.prefetch(key);
     }
 
     #[inline]
     pub(super) fn estimate(&mut self, position: &Position, key: u64) -> Score {
-        let index = self.index(key);
-        let slot = &mut self.cache[index];
-        if *slot >> 16 != key >> 16 {
-            *slot = key >> 16 << 16 | u64::from(self.scorer.score(position).0 as u16);
-        }
+        let score = self.cache.get_or_insert_with(key, || self.scorer.score(position));
         let error = i32::from(self.errors[layout(position)]);
-        Score((*slot as i16).into()) + error * LARGEST_CORRECTION / ERROR_LIMIT
+        score + error * LARGEST_CORRECTION / ERROR_LIMIT
     }
 
     /// Learns from a search to `depth`, unless the estimate agrees with the bound that it found.
@@ -96,7 +77,8 @@ mod tests {
 
     #[test]
     fn an_estimate_moves_a_limited_way_towards_searches_that_contradict_it() {
-        let (mut estimator, start) = (Estimator::new(Classical, 0), Position::start());
+        let mut estimator = Estimator::new(Classical, Cache::for_table(0));
+        let start = Position::start();
         let plain = Classical.score(&start);
         let mut shift = |found: Score, bound: Bound| {
             estimator.forget();

@@ -1,5 +1,6 @@
 //! Iterative deepening alpha-beta.
 
+mod cache;
 mod estimator;
 mod history;
 mod node;
@@ -15,6 +16,7 @@ use lasca_rules::{Position, Rules};
 
 use crate::limits::StopOnDrop;
 use crate::{Analysis, Engine, Limits, Scorer, Stop};
+use cache::Cache;
 use node::{Memory, Search};
 use sharing::Claims;
 use table::Table;
@@ -64,12 +66,13 @@ pub struct AlphaBeta<S> {
 impl<S: Scorer + Clone> AlphaBeta<S> {
     /// An engine that knows nothing yet.
     pub fn new(rules: Rules, scorer: S, settings: AlphaBetaSettings) -> Self {
+        let cache = Cache::for_table(settings.table_bytes);
         Self {
             rules,
             table: Table::new(settings.table_bytes),
             claims: Claims::new(settings.threads),
             memories: (0..settings.threads.max(1))
-                .map(|_| Memory::new(scorer.clone(), settings.table_bytes))
+                .map(|_| Memory::new(scorer.clone(), cache.clone()))
                 .collect(),
         }
     }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use lasca_rules::{Move, Outcome, Position, Rules};
 
+use super::cache::Cache;
 use super::estimator::Estimator;
 use super::history::MoveKind;
 use super::ordering::MoveStack;
@@ -23,8 +24,8 @@ pub(super) struct Memory<S> {
 }
 
 impl<S: Scorer> Memory<S> {
-    pub(super) fn new(scorer: S, table_bytes: usize) -> Self {
-        Self { estimator: Estimator::new(scorer, table_bytes), moves: MoveStack::new() }
+    pub(super) fn new(scorer: S, cache: Cache) -> Self {
+        Self { estimator: Estimator::new(scorer, cache), moves: MoveStack::new() }
     }
 
     pub(super) fn forget(&mut self) {

@@ -1,0 +1,64 @@
+//! The evaluation cache.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use prefetch_index::prefetch_index;
+
+use crate::Score;
+
+/// The cache takes a quarter as much memory as the transposition table, within these bounds.
+const FEWEST_SLOTS: usize = 1 << 15;
+const MOST_SLOTS: usize = 1 << 19;
+
+/// A scorer's recent scores. Clones share them, so that no thread repeats another's evaluation.
+///
+/// A slot is one atomic word: the high 48 bits of the key, then the score. The number of slots is a
+/// power of two.
+#[derive(Clone, Debug)]
+pub(super) struct Cache(Arc<[AtomicU64]>);
+
+impl Cache {
+    pub(super) fn for_table(table_bytes: usize) -> Self {
+        let slots = (table_bytes / 4 / size_of::<AtomicU64>()).clamp(FEWEST_SLOTS, MOST_SLOTS);
+        Self((0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// Starts to bring a key's slot into the processor's cache.
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch_index(&self.0, self.index(key));
+    }
+
+    /// The score kept for a key, or else the one that `score` gives, which is then kept.
+    #[inline]
+    pub(super) fn get_or_insert_with(&self, key: u64, score: impl FnOnce() -> Score) -> Score {
+        let slot = &self.0[self.index(key)];
+        let mut word = slot.load(Relaxed);
+        if word >> 16 != key >> 16 {
+            word = key >> 16 << 16 | u64::from(score().0 as u16);
+            slot.store(word, Relaxed);
+        }
+        Score((word as i16).into())
+    }
+
+    #[inline]
+    fn index(&self, key: u64) -> usize {
+        key as usize & (self.0.len() - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_has_a_score_until_another_key_takes_its_slot() {
+        let (cache, key, rival) = (Cache::for_table(0), 1 << 40 | 5, 1 << 41 | 5);
+        let clone = cache.clone();
+        assert_eq!(cache.get_or_insert_with(key, || Score(-7)), Score(-7));
+        assert_eq!(clone.get_or_insert_with(key, || Score(1)), Score(-7));
+        assert_eq!(clone.get_or_insert_with(rival, || Score(2)), Score(2));
+        assert_eq!(cache.get_or_insert_with(key, || Score(3)), Score(3));
+    }
+}
