@@ -108,7 +108,10 @@ fn a_review_in_play_is_the_one_that_analyse_gives() {
     let summary = scratch.output("analyse game.txt --nodes 5000 --annotate reviewed.txt");
     let output = scratch.succeed("play game.txt", "review 5000\nmistake\nsave again.txt\n").0;
     assert_has(&output, summary.trim_end());
-    assert_has(&output, "Last move: 2. d2xb4??");
+    assert_has(&summary, "2. d2xb4??");
+    let first_marked = summary.lines().find(|line| line.contains("; better ")).unwrap();
+    let numbered_move = Vec::from_iter(first_marked.split_whitespace().take(2)).join(" ");
+    assert_has(&output, &format!("Last move: {numbered_move}"));
     assert_eq!(scratch.read("again.txt"), scratch.read("reviewed.txt"));
 }
 

@@ -120,7 +120,7 @@ impl Position {
     }
 
     /// Plays a move, which must be legal here. Any other may panic.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, played: Move) {
         let (mover, from) = (self.mover, played.from());
         let mut column = self.swap(from, None).expect("a move starts on a column");

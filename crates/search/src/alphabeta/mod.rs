@@ -2,9 +2,11 @@
 
 mod cache;
 mod estimator;
+mod guess;
 mod history;
 mod node;
 mod ordering;
+mod ply;
 mod pruning;
 mod root;
 mod sharing;

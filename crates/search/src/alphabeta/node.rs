@@ -6,56 +6,50 @@ use lasca_rules::{Move, Outcome, Position, Rules};
 
 use super::cache::Cache;
 use super::estimator::Estimator;
-use super::history::MoveKind;
+use super::guess::{Trail, Worths};
 use super::ordering::MoveStack;
-use super::pruning::{deserved_depth, is_safe_lead, reduction, risks_zugzwang, settles};
+use super::ply::{MAX_PLY, Path, Ply};
+use super::pruning::{
+    clear_bound, deserved_depth, futile_score, is_idle, is_safe_lead, lead_before_capture,
+    reduction, risks_zugzwang, settles,
+};
 use super::sharing::{Claims, Turns};
 use super::table::{Bound, Entry, Table};
 use crate::{Limits, Score, Scorer, draw_horizon};
-
-/// Captures can recur without end, so a line this long counts as even.
-const MAX_PLY: usize = 200;
 
 /// What one thread keeps from search to search.
 #[derive(Debug)]
 pub(super) struct Memory<S> {
     estimator: Estimator<S>,
+    worths: Worths,
     moves: MoveStack,
 }
 
 impl<S: Scorer> Memory<S> {
     pub(super) fn new(scorer: S, cache: Cache) -> Self {
-        Self { estimator: Estimator::new(scorer, cache), moves: MoveStack::new() }
+        Self {
+            estimator: Estimator::new(scorer, cache),
+            worths: Worths::default(),
+            moves: MoveStack::new(),
+        }
     }
 
     pub(super) fn forget(&mut self) {
         self.estimator.forget();
+        self.worths = Worths::default();
         self.moves = MoveStack::new();
     }
 }
 
-/// Where a node stands: how far below the root, and after which move.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ply {
-    height: u16,
-    previous: MoveKind,
-}
-
-impl Ply {
-    pub(super) const ROOT: Self = Self { height: 0, previous: MoveKind::NONE };
-
-    #[inline]
-    pub(super) fn after(self, position: &Position, played: Move) -> Self {
-        Self { height: self.height + 1, previous: MoveKind::new(position, played) }
-    }
-}
-
 /// A position whose moves are to be compared.
+#[derive(Clone, Copy)]
 struct Choice<'a> {
     position: &'a Position,
     key: u64,
     ply: Ply,
     is_quiet: bool,
+    /// Present only where the search may be cut short on its word.
+    estimate: Option<Score>,
 }
 
 /// One thread's search of one position.
@@ -64,6 +58,7 @@ pub(super) struct Search<'a, S> {
     pub table: &'a Table,
     claims: &'a Claims,
     memory: &'a mut Memory<S>,
+    pub path: Path,
     pub limits: &'a Limits,
     pub started: Instant,
     pub nodes: u64,
@@ -87,6 +82,7 @@ impl<'a, S: Scorer> Search<'a, S> {
             table,
             claims,
             memory,
+            path: Path::new(),
             limits,
             started,
             nodes: 0,
@@ -105,8 +101,6 @@ impl<'a, S: Scorer> Search<'a, S> {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let key = self.key(position);
-        self.memory.estimator.prefetch(key);
         self.count_node();
         let (height, is_quiet) = (usize::from(ply.height), !position.must_capture());
         match self.rules.outcome(position) {
@@ -120,10 +114,43 @@ impl<'a, S: Scorer> Search<'a, S> {
             next.play(forced);
             return -self.search(&next, ply.after(position, forced), depth, -beta, -alpha);
         }
-        if depth <= 0 && is_quiet {
-            return self.memory.estimator.estimate(position, key);
+        let key = self.key(position);
+        self.memory.estimator.prefetch(key);
+        if depth > 0 {
+            self.table.prefetch(key);
         }
-        self.choose(&Choice { position, key, ply, is_quiet }, depth.max(0), alpha, beta)
+        if is_quiet && self.path.revisits(position, ply) {
+            return Score::DRAW;
+        }
+        if depth <= 0 && is_quiet {
+            return self.score_leaf(position, key, ply.trail, alpha, beta);
+        }
+        if !is_quiet
+            && let Some(trail) = ply.trail
+            && let Some(lead) = lead_before_capture(self.memory.worths.guess(trail), depth, beta)
+        {
+            return lead;
+        }
+        let choice = Choice { position, key, ply, is_quiet, estimate: None };
+        self.choose(&choice, depth.max(0), alpha, beta)
+    }
+
+    #[inline]
+    fn score_leaf(
+        &mut self,
+        position: &Position,
+        key: u64,
+        trail: Option<Trail>,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        let Memory { estimator, worths, .. } = self.memory;
+        let Some(trail) = trail else { return estimator.estimate(position, key) };
+        clear_bound(worths.guess(trail), alpha, beta).unwrap_or_else(|| {
+            let estimate = estimator.estimate(position, key);
+            worths.fit(trail, estimate);
+            estimate
+        })
     }
 
     /// Settles a choice from the table or by pruning if it can, and otherwise tries the moves.
@@ -132,11 +159,8 @@ impl<'a, S: Scorer> Search<'a, S> {
         if depth == 0 {
             return self.try_moves(choice, depth, alpha, beta, None);
         }
-        let Choice { position, key, ply, is_quiet } = *choice;
+        let Choice { position, key, mut ply, is_quiet, .. } = *choice;
         let may_prune = alpha + 1 == beta;
-        self.table.prefetch(key);
-        let estimate = (may_prune && is_quiet && !beta.is_forced() && !risks_zugzwang(position))
-            .then(|| self.memory.estimator.estimate(position, key));
         let known = self.table.get(key);
         if may_prune && let Some(entry) = known {
             let score = entry.score.sooner_by(-i32::from(ply.height));
@@ -144,12 +168,18 @@ impl<'a, S: Scorer> Search<'a, S> {
                 return score;
             }
         }
+        let estimate = (may_prune && is_quiet && !beta.is_forced() && !risks_zugzwang(position))
+            .then(|| self.memory.estimator.estimate(position, key));
         let depth = match estimate {
             Some(estimate) if is_safe_lead(estimate.0 - beta.0, depth) => return estimate,
             Some(estimate) => deserved_depth(depth, estimate.0 - beta.0, known.is_none()),
             None => depth,
         };
-        self.try_moves(choice, depth, alpha, beta, known.and_then(|entry| entry.best))
+        if is_quiet {
+            ply.trail = estimate.map(Trail::starting_at);
+        }
+        let hint = known.and_then(|entry| entry.best);
+        self.try_moves(&Choice { ply, estimate, ..*choice }, depth, alpha, beta, hint)
     }
 
     fn try_moves(
@@ -160,7 +190,8 @@ impl<'a, S: Scorer> Search<'a, S> {
         beta: Score,
         hint: Option<u8>,
     ) -> Score {
-        let Choice { position, key, ply, is_quiet } = *choice;
+        let Choice { position, key, ply, is_quiet, estimate } = *choice;
+        let futile = estimate.and_then(|estimate| futile_score(estimate, depth, alpha));
         let moves = &self.memory.moves.push(position, self.rules.variant);
         let is_principal = alpha + 1 < beta;
         let next_depth = depth - i32::from(is_quiet && moves.len() > 1);
@@ -176,11 +207,19 @@ impl<'a, S: Scorer> Search<'a, S> {
             }
             let (played, mut next) = (self.memory.moves.get(moves, index), *position);
             next.play(played);
+            // Skip nothing until a move escapes a forced loss, or the loss would go unproved.
+            if let Some(futile) = futile
+                && !best.is_forced()
+                && is_idle(&next)
+            {
+                best = best.max(futile);
+                continue;
+            }
             let next_ply = ply.after(position, played);
             let score = if tried == 0 {
                 -self.search(&next, next_ply, next_depth, -beta, -alpha)
             } else {
-                let reduction = if is_quiet { reduction(depth, tried, is_principal) } else { 0 };
+                let reduction = reduction(depth, tried, is_principal);
                 self.challenge(&next, next_ply, next_depth, reduction, alpha, beta)
             };
             best = best.max(score);
@@ -199,16 +238,24 @@ impl<'a, S: Scorer> Search<'a, S> {
                 Some(_) if best >= beta => Bound::Lower,
                 Some(_) => Bound::Exact,
             };
-            if is_quiet {
-                self.memory.estimator.correct(position, key, best, bound, depth);
-            }
-            let (score, best) = (
-                best.sooner_by(ply.height.into()),
-                best_index.and_then(|index| index.try_into().ok()).or(hint),
+            let best_index = best_index.and_then(|index| index.try_into().ok()).or(hint);
+            self.remember(
+                choice,
+                Entry { score: best, bound, depth: depth as u8, best: best_index },
             );
-            self.table.put(key, Entry { score, bound, depth: depth as u8, best });
         }
         best
+    }
+
+    /// Keeps what a search found. A forced score in `found` counts its plies from the root.
+    #[inline]
+    fn remember(&mut self, choice: &Choice<'_>, found: Entry) {
+        let Choice { position, key, ply, is_quiet, .. } = *choice;
+        if is_quiet {
+            let depth = found.depth.into();
+            self.memory.estimator.correct(position, key, found.score, found.bound, depth);
+        }
+        self.table.put(key, Entry { score: found.score.sooner_by(ply.height.into()), ..found });
     }
 
     /// Scores a move that is expected to fall short of `alpha`, looking harder each time it does not.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use lasca_rules::{Move, Position};
 
-use super::node::{Ply, Search};
+use super::node::Search;
+use super::ply::Ply;
 use super::pruning::reduction;
 use crate::{Analysis, Line, Score, Scorer};
 
@@ -25,6 +26,7 @@ impl<S: Scorer> Search<'_, S> {
         let mut ranked: Vec<(Move, Score)> =
             legal.iter().map(|&played| (played, Score::DRAW)).collect();
         let lines = lines.min(ranked.len());
+        self.path.revisits(position, Ply::ROOT);
         let mut depth = 0;
         while lines > 0 && depth < MAX_DEPTH {
             self.iterate(position, &mut ranked, lines, depth + 1);
