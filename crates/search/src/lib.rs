@@ -14,6 +14,7 @@
 //! ```
 
 mod alphabeta;
+mod cache;
 mod classical;
 mod engine;
 mod evaluator;
@@ -22,6 +23,7 @@ mod proving;
 mod seed;
 mod short_sighted;
 mod solver;
+mod stand_pat;
 mod tree;
 mod value;
 

@@ -271,6 +271,35 @@ fn a_tactical_leaf_sees_the_step_that_loses_a_column() {
 }
 
 #[test]
+fn a_tactical_leaf_overrules_a_policy_that_is_sure_of_a_blunder() {
+    struct Rash;
+
+    impl Evaluator for Rash {
+        fn evaluate(&mut self, _: &Position, moves: &[Move], logits: &mut [f32]) -> Value {
+            for (played, logit) in moves.iter().zip(logits) {
+                *logit = if played.to_string() == "c3-d4" { 3.0 } else { 0.0 };
+            }
+            Value::DRAW
+        }
+    }
+
+    impl Scorer for Rash {
+        /// A column is worth half of one in log-odds.
+        fn score(&mut self, position: &Position) -> Score {
+            let columns = |colour: Colour| position.owned_by(colour).len() as i32;
+            Score::estimate(50 * (columns(position.mover()) - columns(!position.mover())))
+        }
+    }
+
+    let (rules, at) = (Rules::default(), position("a1w c3w e5b a7b"));
+    let moves = at.legal_moves(rules.variant);
+    let mut logits = vec![0.0; moves.len()];
+    Tactical::new(rules, Rash).evaluate(&at, &moves, &mut logits);
+    let worst = moves.iter().zip(logits).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
+    assert_eq!(worst.to_string(), "c3-d4");
+}
+
+#[test]
 fn a_thicket_of_captures_does_not_carry_a_search_far_past_its_budget() {
     let (rules, mut rng, mut most) = (Rules::default(), Seed(1).rng(), 0);
     for _ in 0..200 {

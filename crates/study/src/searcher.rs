@@ -7,6 +7,9 @@ use lasca_search::{
 
 use crate::atlas::{Atlas, WithBook};
 
+/// PUCT's exploration over [`Tactical`] leaves, whose values can be trusted sooner than plain ones.
+const TACTICAL_EXPLORATION: f32 = 0.55;
+
 /// The search that a network plays with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SearchKind {
@@ -60,6 +63,7 @@ impl Searcher {
         match (self.kind, network.shape().family()) {
             (SearchKind::AlphaBeta, _) => Box::new(AlphaBeta::new(rules, inference, settings)),
             (SearchKind::Mcts, Family::Sparse | Family::Patterns) => {
+                tree.exploration = TACTICAL_EXPLORATION;
                 Box::new(TreeEngine::new(rules, Tactical::new(rules, inference), tree))
             }
             // A tower's evaluations cost far more than the tree's nodes do.

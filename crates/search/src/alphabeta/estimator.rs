@@ -2,8 +2,8 @@
 
 use lasca_rules::Position;
 
-use super::cache::Cache;
 use super::table::Bound;
+use crate::cache::Cache;
 use crate::{Score, Scorer};
 
 const LAYOUT_BITS: u32 = 14;

@@ -1,6 +1,5 @@
 //! Iterative deepening alpha-beta.
 
-mod cache;
 mod estimator;
 mod guess;
 mod history;
@@ -16,9 +15,9 @@ use std::{panic, thread, time::Instant};
 
 use lasca_rules::{Position, Rules};
 
+use crate::cache::Cache;
 use crate::limits::StopOnDrop;
 use crate::{Analysis, Engine, Limits, Scorer, Stop};
-use cache::Cache;
 use node::{Memory, Search};
 use sharing::Claims;
 use table::Table;

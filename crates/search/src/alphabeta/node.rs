@@ -4,18 +4,19 @@ use std::time::Instant;
 
 use lasca_rules::{Move, Outcome, Position, Rules};
 
-use super::cache::Cache;
 use super::estimator::Estimator;
 use super::guess::{Trail, Worths};
 use super::ordering::MoveStack;
 use super::ply::{MAX_PLY, Path, Ply};
 use super::pruning::{
-    clear_bound, deserved_depth, futile_score, is_idle, is_safe_lead, lead_before_capture,
-    reduction, risks_zugzwang, settles,
+    clear_bound, deserved_depth, futile_score, is_safe_lead, lead_before_capture, reduction,
+    settles,
 };
 use super::sharing::{Claims, Turns};
 use super::table::{Bound, Entry, Table};
-use crate::{Limits, Score, Scorer, draw_horizon};
+use crate::cache::{self, Cache};
+use crate::stand_pat::{is_idle, risks_zugzwang};
+use crate::{Limits, Score, Scorer};
 
 /// What one thread keeps from search to search.
 #[derive(Debug)]
@@ -281,8 +282,7 @@ impl<'a, S: Scorer> Search<'a, S> {
 
     #[inline]
     pub(super) fn key(&self, position: &Position) -> u64 {
-        position.key()
-            ^ u64::from(draw_horizon(self.rules, position)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        cache::key(self.rules, position)
     }
 
     #[inline]

@@ -1,19 +1,11 @@
 //! How much less to search where more is unlikely to matter. Leads are in the units of a score.
 //! The margins were tuned by games.
 
-use lasca_rules::Position;
-
 use super::table::{Bound, Entry};
 use crate::Score;
 
 /// Deepest remaining depth at which a node may be pruned.
 const MOST_PLIES_SPARED: i32 = 4;
-
-/// Whether the mover has so few columns that it may be in zugzwang, which an estimate cannot see.
-#[inline]
-pub(super) fn risks_zugzwang(position: &Position) -> bool {
-    position.owned_by(position.mover()).len() <= 2
-}
 
 /// Whether an estimate beats beta by more than `depth` plies are likely to undo (reverse futility).
 #[inline]
@@ -21,17 +13,11 @@ pub(super) fn is_safe_lead(lead: i32, depth: i32) -> bool {
     depth <= MOST_PLIES_SPARED && lead >= 53 + 42 * depth
 }
 
-/// The most that an [idle](is_idle) move is likely to score, if that cannot raise `alpha` and no
-/// reply will be searched (futility pruning).
+/// The most that an [idle](crate::stand_pat::is_idle) move is likely to score, if that cannot raise
+/// `alpha` and no reply will be searched (futility pruning).
 #[inline]
 pub(super) fn futile_score(estimate: Score, depth: i32, alpha: Score) -> Option<Score> {
     Some(estimate + 45).filter(|&hope| depth == 1 && hope <= alpha)
-}
-
-/// Whether the move that led to `next` neither promoted nor forced a capture.
-#[inline]
-pub(super) fn is_idle(next: &Position) -> bool {
-    next.quiet_plies() > 0 && !next.must_capture()
 }
 
 /// A bound that stands in for a leaf's estimate, if its `guess` is far outside the window.

@@ -3,36 +3,43 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use lasca_rules::{Position, Rules};
 use prefetch_index::prefetch_index;
 
-use crate::Score;
+use crate::{Score, draw_horizon};
 
 /// The cache takes a quarter as much memory as the transposition table, within these bounds.
 const FEWEST_SLOTS: usize = 1 << 15;
 const MOST_SLOTS: usize = 1 << 19;
+
+/// A hash of all that a score may depend on.
+#[inline]
+pub(crate) fn key(rules: Rules, position: &Position) -> u64 {
+    position.key() ^ u64::from(draw_horizon(rules, position)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
 
 /// A scorer's recent scores. Clones share them, so that no thread repeats another's evaluation.
 ///
 /// A slot is one atomic word: the high 48 bits of the key, then the score. The number of slots is a
 /// power of two.
 #[derive(Clone, Debug)]
-pub(super) struct Cache(Arc<[AtomicU64]>);
+pub(crate) struct Cache(Arc<[AtomicU64]>);
 
 impl Cache {
-    pub(super) fn for_table(table_bytes: usize) -> Self {
+    pub(crate) fn for_table(table_bytes: usize) -> Self {
         let slots = (table_bytes / 4 / size_of::<AtomicU64>()).clamp(FEWEST_SLOTS, MOST_SLOTS);
         Self((0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect())
     }
 
     /// Starts to bring a key's slot into the processor's cache.
     #[inline]
-    pub(super) fn prefetch(&self, key: u64) {
+    pub(crate) fn prefetch(&self, key: u64) {
         prefetch_index(&self.0, self.index(key));
     }
 
     /// The score kept for a key, or else the one that `score` gives, which is then kept.
     #[inline]
-    pub(super) fn get_or_insert_with(&self, key: u64, score: impl FnOnce() -> Score) -> Score {
+    pub(crate) fn get_or_insert_with(&self, key: u64, score: impl FnOnce() -> Score) -> Score {
         let slot = &self.0[self.index(key)];
         let mut word = slot.load(Relaxed);
         if word >> 16 != key >> 16 {
