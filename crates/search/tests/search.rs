@@ -260,14 +260,19 @@ fn noise_differs_from_search_to_search() {
     assert!((first.iter().map(|found| found.share).sum::<f32>() - 1.0).abs() < 1e-5);
 }
 
-#[test]
-fn a_tactical_leaf_sees_the_step_that_loses_a_column() {
+/// The move with the lowest logit at a tactical leaf where `c3-d4` loses a column.
+fn least_likely_move(evaluator: impl Evaluator + Scorer) -> String {
     let (rules, at) = (Rules::default(), position("a1w c3w e5b a7b"));
     let moves = at.legal_moves(rules.variant);
     let mut logits = vec![0.0; moves.len()];
-    Tactical::new(rules, Plain).evaluate(&at, &moves, &mut logits);
+    Tactical::new(rules, evaluator).evaluate(&at, &moves, &mut logits);
     let worst = moves.iter().zip(logits).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
-    assert_eq!(worst.to_string(), "c3-d4");
+    worst.to_string()
+}
+
+#[test]
+fn a_tactical_leaf_sees_the_step_that_loses_a_column() {
+    assert_eq!(least_likely_move(Plain), "c3-d4");
 }
 
 #[test]
@@ -291,12 +296,7 @@ fn a_tactical_leaf_overrules_a_policy_that_is_sure_of_a_blunder() {
         }
     }
 
-    let (rules, at) = (Rules::default(), position("a1w c3w e5b a7b"));
-    let moves = at.legal_moves(rules.variant);
-    let mut logits = vec![0.0; moves.len()];
-    Tactical::new(rules, Rash).evaluate(&at, &moves, &mut logits);
-    let worst = moves.iter().zip(logits).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
-    assert_eq!(worst.to_string(), "c3-d4");
+    assert_eq!(least_likely_move(Rash), "c3-d4");
 }
 
 #[test]
