@@ -62,10 +62,13 @@ pub(super) const OTHERS: &[Plan] = &[
     },
     Plan {
         title: "Search effort",
-        caption: "The leaves searched for a move in self-play.",
-        healthy: "level at first, then rising in steps as the gains flatten.",
-        unit: "leaves",
-        readings: &[(Solid, "leaves", |m| Some(m.selfplay.simulations? as f64))],
+        caption: "The leaves searched for a move in self-play, and the nodes for its label, if it has one.",
+        healthy: "level at first, then rising in steps as the gains flatten. The leaves fall back when labels begin.",
+        unit: "leaves or nodes",
+        readings: &[
+            (Solid, "leaves", |m| Some(m.selfplay.simulations? as f64)),
+            (Dashed, "label_nodes", |m| Some(m.selfplay.label_nodes? as f64)),
+        ],
     },
     Plan {
         title: "Decided positions",

@@ -3,9 +3,12 @@
 //! Many cheap games teach a young network most. Once it has learnt what they can teach, it needs
 //! better ones. The gate measures when that is.
 
+use lasca_net::Family;
 use serde::{Deserialize, Serialize};
 
+use crate::Config;
 use crate::config::SelfPlayConfig;
+use crate::searchers::NODES_PER_LEAF;
 
 /// Learning has flattened when a doubling of the games gains less than this many Elo.
 const FLAT_ELO_PER_DOUBLING: f64 = 100.0;
@@ -13,8 +16,10 @@ const FLAT_ELO_PER_DOUBLING: f64 = 100.0;
 const GROWTH_PER_REVIEW: f64 = 1.4;
 /// ...from this many on. Before that, more games teach more than better ones do.
 const FIRST_GAMES: u64 = 200_000;
+/// Labels take over the extra effort from this multiple on. A young run gains nothing by them.
+const FIRST_LABELLED_FACTOR: f64 = 3.0;
 
-/// A multiple of `selfplay.simulations`, with what is needed to know when to raise it.
+/// A multiple of `selfplay.label_nodes`, or else of `selfplay.simulations`, with what is needed to know when to raise it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effort {
     factor: f64,
@@ -32,8 +37,26 @@ impl Default for Effort {
 
 impl Effort {
     /// The leaves to search for a move in a position that is not yet decided.
-    pub(crate) fn simulations(self, config: &SelfPlayConfig) -> u64 {
-        (config.simulations as f64 * self.factor.min(config.max_effort)).round() as u64
+    pub(crate) fn simulations(self, config: &Config) -> u64 {
+        let factor = if self.label_nodes(config).is_some() { 1.0 } else { self.capped(config) };
+        (config.selfplay.simulations as f64 * factor).round() as u64
+    }
+
+    /// The nodes with which to label such a position, if it is to have a label. A tower is too slow
+    /// for alpha-beta.
+    pub(crate) fn label_nodes(self, config: &Config) -> Option<u64> {
+        let (nodes, factor) = (config.selfplay.label_nodes, self.capped(config));
+        (nodes > 0 && factor >= FIRST_LABELLED_FACTOR && config.shape().family() != Family::Tower)
+            .then(|| (nodes as f64 * factor).round() as u64)
+    }
+
+    /// The work of both searches, counted in leaves.
+    pub(crate) fn leaves_of_work(self, config: &Config) -> u64 {
+        self.simulations(config) + self.label_nodes(config).unwrap_or(0) / NODES_PER_LEAF
+    }
+
+    fn capped(self, config: &Config) -> f64 {
+        self.factor.min(config.selfplay.max_effort)
     }
 
     /// Takes in a gate after so many `games`, by which the best gained `elo`.
@@ -62,14 +85,13 @@ impl Effort {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Config;
 
     /// The simulations after each gate, which is given as tens of thousands of games and the Elo gained.
     fn simulations<const N: usize>(max_effort: u32, gates: [(u64, f64); N]) -> [u64; N] {
         let settings = ["selfplay.simulations=10", &format!("selfplay.max_effort={max_effort}")];
-        let (config, mut effort) = (Config::for_tests(&settings).selfplay, Effort::default());
+        let (config, mut effort) = (Config::for_tests(&settings), Effort::default());
         gates.map(|(games, elo)| {
-            effort.record_gate(&config, 10_000 * games, elo);
+            effort.record_gate(&config.selfplay, 10_000 * games, elo);
             effort.simulations(&config)
         })
     }
@@ -94,6 +116,21 @@ mod tests {
     #[test]
     fn the_gates_of_a_young_run_raise_nothing() {
         assert_eq!(simulations(100, [(1, 0.0), (4, 0.0), (16, 0.0)]), [10; 3]);
+    }
+
+    #[test]
+    fn labels_take_over_a_tripled_effort_unless_it_is_capped_or_they_are_off() {
+        let searches = |factor: f64, setting: &str| {
+            let settings = ["selfplay.simulations=10", "selfplay.label_nodes=100", setting];
+            let (config, effort) =
+                (Config::for_tests(&settings), Effort { factor, ..Effort::default() });
+            (effort.simulations(&config), effort.label_nodes(&config))
+        };
+        assert_eq!(searches(2.9, "network.family=patterns"), (29, None));
+        assert_eq!(searches(3.0, "network.family=patterns"), (10, Some(300)));
+        assert_eq!(searches(3.0, "selfplay.max_effort=2"), (20, None));
+        assert_eq!(searches(3.0, "selfplay.label_nodes=0"), (30, None));
+        assert_eq!(searches(3.0, "network.family=tower"), (30, None));
     }
 
     #[test]

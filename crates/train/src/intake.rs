@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use lasca_rules::{Colour, Game, Move, Outcome};
 use rayon::prelude::*;
 
+use crate::effort::Effort;
 use crate::progress::Ledger;
 use crate::selfplay::DECIDED;
 use crate::shard::{GAMES_A_TASK, Shard, StoredGame, StoredPly};
@@ -68,7 +69,12 @@ impl Intake {
         parts.into_iter().for_each(|part| self.counts.append(part));
     }
 
-    pub(crate) fn summary(&self, simulations: u64, batch_fill: Option<f64>) -> SelfPlayMetrics {
+    pub(crate) fn summary(
+        &self,
+        config: &Config,
+        effort: Effort,
+        batch_fill: Option<f64>,
+    ) -> SelfPlayMetrics {
         let Counts { outcomes: [white_wins, black_wins, draws], plies, searches, decided, .. } =
             self.counts;
         let Counts { starts, resignations, openings, .. } = &self.counts;
@@ -87,7 +93,8 @@ impl Intake {
             mean_plies: plies as f64 / self.games().max(1) as f64,
             openings,
             batch_fill,
-            simulations: Some(simulations),
+            simulations: Some(effort.simulations(config)),
+            label_nodes: effort.label_nodes(config),
             decided_share: share(decided, searches),
             distinct_starts: Some(HashSet::<&u64>::from_iter(starts).len() as u64),
             false_resignations: share(errors, resignations.len()),
@@ -168,7 +175,7 @@ mod tests {
             played: is_random.into(),
             search: Some(SearchResult::new(0, Value::of_mover(value), &[1.0, 0.0])),
         };
-        let game = StoredGame { plies: plies.iter().map(ply).collect(), outcome };
+        let game = StoredGame::new(plies.iter().map(ply).collect(), outcome);
         is_false_resignation(&game, Colour::ALL[plies.len() % 2], 0.9)
     }
 

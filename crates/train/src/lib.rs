@@ -11,6 +11,7 @@ mod effort;
 mod error;
 mod gate;
 mod intake;
+mod labels;
 mod ladder;
 mod learning;
 mod metrics;

@@ -98,6 +98,8 @@ pub struct SelfPlayMetrics {
     pub batch_fill: Option<f64>,
     /// The leaves searched for a move in a position that is not decided.
     pub simulations: Option<u64>,
+    /// The nodes with which alpha-beta labelled such a position, if it did.
+    pub label_nodes: Option<u64>,
     /// The share of searched positions whose value was beyond ±0.8.
     pub decided_share: Option<f64>,
     /// The different positions in which the games had their first search.

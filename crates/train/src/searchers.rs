@@ -10,7 +10,7 @@ use lasca_search::{AlphaBeta, AlphaBetaSettings, Limits, Scorer};
 use crate::driver::Cost;
 
 /// About how many alpha-beta nodes take as long as one leaf of self-play.
-const NODES_PER_LEAF: u64 = 4;
+pub(crate) const NODES_PER_LEAF: u64 = 4;
 
 /// Plays by alpha-beta at so many nodes a move.
 pub(crate) fn searcher(

@@ -9,6 +9,7 @@ use rand::RngExt;
 use crate::driver::{Agent, Cost, PausableGame, play_all};
 use crate::effort::Effort;
 use crate::error::Halt;
+use crate::labels::add_labels;
 use crate::shard::{SearchResult, Shard, StoredGame, StoredPly};
 use crate::{Config, Generation, Producer};
 
@@ -39,16 +40,18 @@ pub(crate) fn play(
 ) -> Result<(Shard, Cost), Halt> {
     let (seed, first_game) =
         (config.seed.for_purpose("self-play").nth(producer.0.into()), numbers.start);
-    let simulations = effort.simulations(&config.selfplay);
+    let simulations = effort.simulations(config);
     let start = |index: usize| {
         SelfPlayGame::new(config, simulations, seed.nth(first_game + index as u64).rng())
     };
-    let (games, cost) = play_all(config, &[agent], numbers.count(), start, stop)?;
+    let (games, mut cost) = play_all(config, &[agent], numbers.count(), start, stop)?;
     let (rules, start) = (config.rules(), Position::start().to_string());
-    Ok((
-        Shard { rules, start, producer, stamp: None, network: agent.generation, first_game, games },
-        cost,
-    ))
+    let mut shard =
+        Shard { rules, start, producer, stamp: None, network: agent.generation, first_game, games };
+    if let Some(nodes) = effort.label_nodes(config) {
+        cost.add(add_labels(&mut shard, &agent.network, nodes, stop)?);
+    }
+    Ok((shard, cost))
 }
 
 struct SelfPlayGame<'a> {
@@ -185,7 +188,7 @@ impl PausableGame for SelfPlayGame<'_> {
         let Stage::Over(outcome) = self.stage else {
             unreachable!("only a game that is over ends")
         };
-        StoredGame { plies: self.plies, outcome }
+        StoredGame::new(self.plies, outcome)
     }
 }
 
@@ -193,6 +196,7 @@ impl PausableGame for SelfPlayGame<'_> {
 pub(crate) mod tests {
     use std::collections::HashSet;
 
+    use lasca_net::Stored;
     use lasca_rules::Colour;
     use lasca_search::{Seed, Value};
 
@@ -218,6 +222,23 @@ pub(crate) mod tests {
             (shard(&config, 0..12).games, played(&config, Producer(1), 0..12).0.games);
         assert_eq!(own[7..], shard(&config, 7..12).games);
         assert!(other.iter().all(|game| !own.contains(game)));
+    }
+
+    #[test]
+    fn a_high_effort_adds_labels_to_the_same_games_and_they_are_stored() {
+        let config = Config::for_tests(&["selfplay.label_nodes=20"]);
+        let (mut effort, weights) = (Effort::default(), Weights::random(config.shape(), Seed(1)));
+        for games in [1_000_000, 16_000_000] {
+            effort.record_gate(&config.selfplay, games, 0.0);
+        }
+        let agent = Agent::new(Generation(0), &weights, &Device::default());
+        let (labelled, _) =
+            play(&config, &agent, effort, Producer::TRAINER, 0..4, &Stop::default()).unwrap();
+        for (with, without) in labelled.games.iter().zip(shard(&config, 0..4).games) {
+            assert_eq!(with.plies, without.plies);
+            assert_eq!((with.labels.len(), without.labels.len()), (with.plies.len(), 0));
+        }
+        assert_eq!(Shard::from_bytes(&labelled.to_bytes()), Ok(labelled));
     }
 
     #[test]

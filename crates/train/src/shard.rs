@@ -1,4 +1,4 @@
-use lasca_net::{FormatError, Stored};
+use lasca_net::{FormatError, Payload, Stored};
 use lasca_rules::{Game, Move, Outcome, Position, Rules};
 use lasca_search::Value;
 use rayon::prelude::*;
@@ -46,14 +46,27 @@ impl Stored for Claim {
 
 impl Stored for Shard {
     const MAGIC: [u8; 8] = *b"LASCAshd";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const NOUN: &'static str = "shard";
+
+    /// Format 1 has no labels.
+    fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
+        if payload.version() > 1 {
+            return payload.read();
+        }
+        let (rules, start, producer, stamp, network, first_game, games) = payload.read()?;
+        let games: Vec<(Vec<StoredPly>, Outcome)> = games;
+        let games = games.into_iter().map(|(plies, end)| StoredGame::new(plies, end)).collect();
+        Ok(Self { rules, start, producer, stamp, network, first_game, games })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredGame {
     pub plies: Vec<StoredPly>,
     pub outcome: Outcome,
+    /// By ply. It is empty unless the game was labelled.
+    pub labels: Vec<Option<Label>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,8 +82,8 @@ pub(crate) struct StoredPly {
 pub(crate) struct SearchResult {
     /// The index of the move that the search chose. Now and then a random one is played instead.
     pub chosen: u16,
-    /// That move's value to the mover, in 32,767ths.
-    value: i16,
+    /// That move's value.
+    value: StoredValue,
     /// A weight for each legal move, of which the largest is 255.
     pub policy: Vec<u8>,
 }
@@ -79,11 +92,45 @@ impl SearchResult {
     pub(crate) fn new(chosen: u16, value: Value, shares: &[f32]) -> Self {
         let largest = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let policy = shares.iter().map(|share| (share / largest * 255.0 + 0.5) as u8).collect();
-        Self { chosen, value: (value.get() * f32::from(i16::MAX)) as i16, policy }
+        Self { chosen, value: value.into(), policy }
     }
 
     pub(crate) fn value(&self) -> Value {
-        Value::of_mover((f32::from(self.value) / f32::from(i16::MAX)).max(-1.0))
+        self.value.into()
+    }
+}
+
+/// What a deeper search thought of a position, after the game.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Label {
+    value: StoredValue,
+    /// Whether its best move is the one that was played.
+    pub agrees: bool,
+}
+
+impl Label {
+    pub(crate) fn new(value: Value, agrees: bool) -> Self {
+        Self { value: value.into(), agrees }
+    }
+
+    pub(crate) fn value(self) -> Value {
+        self.value.into()
+    }
+}
+
+/// A value to the mover, in 32,767ths.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct StoredValue(i16);
+
+impl From<Value> for StoredValue {
+    fn from(value: Value) -> Self {
+        Self((value.get() * f32::from(i16::MAX)) as i16)
+    }
+}
+
+impl From<StoredValue> for Value {
+    fn from(stored: StoredValue) -> Self {
+        Self::of_mover((f32::from(stored.0) / f32::from(i16::MAX)).max(-1.0))
     }
 }
 
@@ -106,6 +153,20 @@ impl Shard {
 }
 
 impl StoredGame {
+    /// A game without labels.
+    pub(crate) fn new(plies: Vec<StoredPly>, outcome: Outcome) -> Self {
+        Self { plies, outcome, labels: Vec::new() }
+    }
+
+    /// A ply's label, or else what the search that played it thought.
+    pub(crate) fn label(&self, index: usize) -> Option<Label> {
+        self.labels.get(index).copied().flatten().or_else(|| {
+            let StoredPly { played, search } = &self.plies[index];
+            let search = search.as_ref()?;
+            Some(Label { value: search.value, agrees: search.chosen == *played })
+        })
+    }
+
     /// The plies before the first search.
     pub(crate) fn opening_plies(&self) -> usize {
         self.plies.iter().take_while(|ply| ply.search.is_none()).count()

@@ -79,7 +79,10 @@ pub(crate) struct SelfPlayConfig {
     pub max_games: u64,
     /// Leaves for each move that has a choice.
     pub simulations: u64,
-    /// The most that the run may multiply `simulations` by, as its gains flatten.
+    /// Alpha-beta's nodes for each label, to be multiplied by the effort, or 0 for no labels.
+    #[serde(default)]
+    pub label_nodes: u64,
+    /// The most that the run may multiply `simulations` or `label_nodes` by, as its gains flatten.
     #[serde(default = "one")]
     pub max_effort: f64,
     /// The most random plies at the start of a game.

@@ -3,7 +3,7 @@ use toml::Value;
 use super::{Config, ConfigError};
 
 /// The least and the most for each numeric key.
-const RANGES: [(&str, f64, f64); 42] = [
+const RANGES: [(&str, f64, f64); 43] = [
     ("seed", 0.0, i64::MAX as f64),
     ("draw_plies", 0.0, 65_535.0),
     ("network.width", 16.0, 2048.0),
@@ -13,6 +13,7 @@ const RANGES: [(&str, f64, f64); 42] = [
     ("selfplay.min_games", 1.0, 100_000.0),
     ("selfplay.max_games", 1.0, 100_000.0),
     ("selfplay.simulations", 2.0, 100_000.0),
+    ("selfplay.label_nodes", 0.0, 1_000_000.0),
     ("selfplay.max_effort", 1.0, 1000.0),
     ("selfplay.opening_plies", 0.0, 100.0),
     ("selfplay.opening_balance", 0.01, 1.0),

@@ -116,6 +116,7 @@ fn event(metrics: &Metrics, wall_time: f64) -> Event {
         ("selfplay/black_wins", share(selfplay.black_wins)),
         ("selfplay/draws", share(selfplay.draws)),
         ("selfplay/simulations", selfplay.simulations.map(|leaves| leaves as f64)),
+        ("selfplay/label_nodes", selfplay.label_nodes.map(|nodes| nodes as f64)),
         ("selfplay/decided_share", selfplay.decided_share),
         ("selfplay/distinct_starts", selfplay.distinct_starts.and_then(share)),
         ("selfplay/false_resignations", selfplay.false_resignations),

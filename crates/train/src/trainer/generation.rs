@@ -63,10 +63,7 @@ impl Trainer {
             diagnostics,
             gate: verdict,
             rating,
-            selfplay: intake.summary(
-                self.progress.effort.simulations(&self.config.selfplay),
-                cost.batch_fill(),
-            ),
+            selfplay: intake.summary(&self.config, self.progress.effort, cost.batch_fill()),
             workers: intake.workers(),
             stage_seconds: StageSeconds { selfplay: cost.time.as_secs_f64(), wall, cpu, ..seconds },
             config_changes: self.changes.clone(),
@@ -99,8 +96,7 @@ impl Trainer {
     /// Counts a generation's games, and what they earn for the gate and the ladder.
     fn with_games(&self, mut progress: Progress, intake: &Intake) -> Progress {
         let (config, fresh) = (&self.config, intake.games());
-        let leaves =
-            intake.samples.positions() * self.progress.effort.simulations(&config.selfplay);
+        let leaves = intake.samples.positions() * self.progress.effort.leaves_of_work(config);
         progress.gate.budget.earn(config.gate.budget, leaves);
         progress.ladder_budget.earn(config.ladder.budget, leaves);
         progress.games += fresh;
