@@ -51,13 +51,14 @@ fn labels_of(
 ) -> Result<Vec<Option<Label>>, Halt> {
     engine.forget();
     let positions: Vec<Position> = game.plies().map(|(position, _)| position).collect();
-    let mut labels = vec![None; plies.len()];
+    let (mut labels, mut limits) = (vec![None; plies.len()], Limits::default());
+    limits.stop = stop.clone();
     for ((ply, position), label) in plies.iter().zip(&positions).zip(&mut labels).rev() {
         let Some(search) = &ply.search else { continue };
-        Halt::if_requested(stop)?;
         let is_decided = search.value().get().abs() > DECIDED;
-        let limits = Limits::nodes(if is_decided { nodes / DECIDED_DIVISOR } else { nodes });
+        limits.nodes = Some(if is_decided { nodes / DECIDED_DIVISOR } else { nodes });
         let line = engine.think(position, &limits, &mut |_| {}).lines.swap_remove(0);
+        Halt::if_requested(stop)?;
         let played = position.legal_moves(rules.variant)[usize::from(ply.played)];
         *label = Some(Label::new(line.score.into(), line.moves[0] == played));
     }
@@ -115,6 +116,15 @@ mod tests {
             }
         }
         assert!(wins >= 10, "{wins}");
+    }
+
+    #[test]
+    fn a_stop_ends_a_search_that_would_not_end_by_itself() {
+        let config = Config::for_tests(&["selfplay.opening_plies=0", "selfplay.max_plies=20"]);
+        let (network, stop) =
+            (Network::new(&Weights::random(config.shape(), Seed(1))), Stop::default());
+        stop.request();
+        assert!(add_labels(&mut shard(&config, 0..1), &network, 1 << 40, &stop).is_err());
     }
 
     #[test]
