@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use lasca_net::{Inference, Network};
-use lasca_rules::{Game, Position, Rules};
+use lasca_rules::{Game, Move, Position};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Engine, Limits, Stop};
 use rayon::prelude::*;
 
@@ -31,7 +31,7 @@ pub(crate) fn add_labels(
     let engine = || AlphaBeta::new(rules, Inference::new(network.clone(), rules), settings);
     let label = |engine: &mut AlphaBeta<Inference>, (stored, game): (&mut StoredGame, &Game)| {
         let started = Instant::now();
-        stored.labels = labels_of(engine, rules, &stored.plies, game, nodes, stop)?;
+        stored.labels = labels_of(engine, &stored.plies, game, nodes, stop)?;
         Ok(started.elapsed())
     };
     // Short runs of games let a thread that the learner frees take its share at once.
@@ -43,23 +43,21 @@ pub(crate) fn add_labels(
 /// Goes from the last ply to the first, so that each search finds the later ones in its table.
 fn labels_of(
     engine: &mut impl Engine,
-    rules: Rules,
     plies: &[StoredPly],
     game: &Game,
     nodes: u64,
     stop: &Stop,
 ) -> Result<Vec<Option<Label>>, Halt> {
     engine.forget();
-    let positions: Vec<Position> = game.plies().map(|(position, _)| position).collect();
+    let steps: Vec<(Position, Move)> = game.plies().collect();
     let (mut labels, mut limits) = (vec![None; plies.len()], Limits::default());
     limits.stop = stop.clone();
-    for ((ply, position), label) in plies.iter().zip(&positions).zip(&mut labels).rev() {
+    for ((ply, (position, played)), label) in plies.iter().zip(steps).zip(&mut labels).rev() {
         let Some(search) = &ply.search else { continue };
         let is_decided = search.value().get().abs() > DECIDED;
         limits.nodes = Some(if is_decided { nodes / DECIDED_DIVISOR } else { nodes });
-        let line = engine.think(position, &limits, &mut |_| {}).lines.swap_remove(0);
+        let line = engine.think(&position, &limits, &mut |_| {}).lines.swap_remove(0);
         Halt::if_requested(stop)?;
-        let played = position.legal_moves(rules.variant)[usize::from(ply.played)];
         *label = Some(Label::new(line.score.into(), line.moves[0] == played));
     }
     Ok(labels)
@@ -70,7 +68,7 @@ mod tests {
     use std::ops::Range;
 
     use lasca_net::{Stored, Weights};
-    use lasca_rules::{Move, Outcome};
+    use lasca_rules::Outcome;
     use lasca_search::{Seed, Value};
 
     use super::*;
