@@ -17,9 +17,9 @@ grep -q 'ok. 1 passed' "$runs/tests.txt"
 
 small=(--config smoke --set selfplay.min_games=32 --set selfplay.max_games=32 --set selfplay.simulations=3
     --set gate.max_pairs=8 --set gate.simulations=2 --set ladder.pairs=0)
-for family in sparse tower; do
-    shape=()
-    [[ $family == sparse ]] || shape=(--set network.family=tower --set network.width=16 --set network.blocks=1)
+for family in patterns sparse tower; do
+    shape=(--set "network.family=$family")
+    [[ $family != tower ]] || shape+=(--set network.width=16 --set network.blocks=1)
     "$lasca" train --run "$runs/$family" --device "$backend" --generations 3 "${small[@]}" "${shape[@]}"
     # What the device trained must go on, and play, on the CPU.
     "$lasca" train --run "$runs/$family" --device cpu --generations 4
