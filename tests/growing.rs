@@ -1,5 +1,8 @@
 //! Starting a run on the games or the weights of another.
 
+use lasca_net::{Checkpoint, Family};
+use lasca_train::read_stored;
+
 use crate::scratch::{Scratch, TOWER, assert_has, files_below};
 
 #[test]
@@ -40,6 +43,20 @@ fn a_run_starts_from_a_players_weights_and_takes_their_shape() {
 
     std::fs::remove_dir_all(scratch.path("old")).unwrap();
     assert_has(&scratch.train("new", 2, "--init old@1"), "resumed at generation 1");
+}
+
+#[test]
+fn a_run_that_asks_for_sparse_starts_on_all_of_a_network_but_its_pattern_table() {
+    let scratch = Scratch::new();
+    scratch.train("old", 1, "--set network.family=patterns");
+    let flags = "--init old@1 --set network.family=sparse";
+    scratch.train("new", 1, flags);
+    assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");
+
+    let [old, new] = ["old/checkpoints/000001.ckpt", "new/checkpoints/000000.ckpt"]
+        .map(|file| read_stored::<Checkpoint>(&scratch.path(file)).unwrap().weights);
+    assert_eq!([&old, &new].map(|it| it.shape().family()), [Family::Patterns, Family::Sparse]);
+    assert!(new.shape().layers().all(|layer| new[layer] == old[layer]));
 }
 
 #[test]

@@ -91,6 +91,14 @@ impl Weights {
         self
     }
 
+    /// The network less any pattern table, which makes it `sparse` and changes its answers.
+    #[must_use]
+    pub fn without_patterns(mut self) -> Self {
+        self.shape = self.shape.without_patterns();
+        self.tensors.truncate(self.shape.layers().count());
+        self
+    }
+
     /// Rounds any pattern table to the precision at which it is played and a checkpoint stores it.
     #[must_use]
     pub fn with_rounded_patterns(mut self) -> Self {

@@ -139,7 +139,8 @@ impl Trainer {
 fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> {
     let random = || Weights::random(config.shape(), config.seed.for_purpose("weights"));
     let weights = setup.init.as_ref().map_or_else(random, |(_, given)| given.weights.clone());
-    let weights = if config.shape().has_patterns() { weights.with_patterns() } else { weights };
+    let has_patterns = config.shape().has_patterns();
+    let weights = if has_patterns { weights.with_patterns() } else { weights.without_patterns() };
     let mut damage = Vec::new();
     let games = store.import_shards(
         setup.games_from.as_ref(),

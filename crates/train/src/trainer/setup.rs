@@ -71,8 +71,7 @@ impl Setup {
 
     fn check(&self, config: &Config) -> Result<(), Error> {
         if let Some((name, checkpoint)) = &self.init
-            && ![config.shape(), config.shape().without_patterns()]
-                .contains(&checkpoint.weights.shape())
+            && checkpoint.weights.shape().without_patterns() != config.shape().without_patterns()
         {
             return Err(Error::Source(format!(
                 "{name} is not of the shape that [network] asks for; to change shape, use --games-from"
