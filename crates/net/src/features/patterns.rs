@@ -85,9 +85,12 @@ impl Patterns {
 
     #[inline(always)]
     fn shift(&mut self, square: Square, states: u16) {
-        for (row, stride) in self.0.iter_mut().zip(&STRIDES[square.index()]) {
+        // Working on copies shows the compiler that the two cannot overlap, so that it vectorises.
+        let (mut rows, strides) = (self.0, STRIDES[square.index()]);
+        for (row, stride) in rows.iter_mut().zip(strides) {
             *row = row.wrapping_add(stride.wrapping_mul(states));
         }
+        self.0 = rows;
     }
 }
 
