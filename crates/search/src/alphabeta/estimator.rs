@@ -10,7 +10,7 @@ const LAYOUT_BITS: u32 = 14;
 /// Correction history: an entry saturates at `ERROR_LIMIT`, which shifts the evaluation by
 /// `LARGEST_CORRECTION`.
 const ERROR_LIMIT: i32 = 1024;
-const LARGEST_CORRECTION: i32 = 112;
+const LARGEST_CORRECTION: i32 = 140;
 
 #[derive(Debug)]
 pub(super) struct Estimator<S> {
@@ -85,7 +85,7 @@ mod tests {
             (0..100).for_each(|_| estimator.correct(&start, start.key(), found, bound, 5));
             estimator.estimate(&start, start.key()).0 - plain.0
         };
-        assert!((100..=LARGEST_CORRECTION).contains(&shift(plain + 900, Bound::Lower)));
+        assert!((125..=LARGEST_CORRECTION).contains(&shift(plain + 900, Bound::Lower)));
         assert!((-31..=-29).contains(&shift(plain - 30, Bound::Exact)));
         assert_eq!(shift(plain + 900, Bound::Upper), 0);
         assert_eq!(shift(Score::loss_in(3), Bound::Exact), 0);

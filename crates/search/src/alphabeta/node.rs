@@ -9,13 +9,13 @@ use super::guess::{Trail, Worths};
 use super::ordering::MoveStack;
 use super::ply::{MAX_PLY, Path, Ply};
 use super::pruning::{
-    clear_bound, deserved_depth, futile_score, is_safe_lead, lead_before_capture, reduction,
-    settles,
+    clear_bound, deserved_depth, futile_score, is_safe_lead, lead_before_capture, promise,
+    reduction, settles, trusted_lead,
 };
 use super::sharing::{Claims, Turns};
 use super::table::{Bound, Entry, Table};
 use crate::cache::{self, Cache};
-use crate::stand_pat::{is_idle, risks_zugzwang};
+use crate::stand_pat::is_idle;
 use crate::{Limits, Score, Scorer};
 
 /// What one thread keeps from search to search.
@@ -155,7 +155,7 @@ impl<'a, S: Scorer> Search<'a, S> {
     }
 
     /// Settles a choice from the table or by pruning if it can, and otherwise tries the moves.
-    fn choose(&mut self, choice: &Choice<'_>, depth: i32, alpha: Score, beta: Score) -> Score {
+    fn choose(&mut self, choice: &Choice<'_>, mut depth: i32, alpha: Score, beta: Score) -> Score {
         // At the tips, the table would cost more in cache misses than it saves.
         if depth == 0 {
             return self.try_moves(choice, depth, alpha, beta, None);
@@ -169,13 +169,15 @@ impl<'a, S: Scorer> Search<'a, S> {
                 return score;
             }
         }
-        let estimate = (may_prune && is_quiet && !beta.is_forced() && !risks_zugzwang(position))
+        let estimate = (may_prune && is_quiet && !beta.is_forced())
             .then(|| self.memory.estimator.estimate(position, key));
-        let depth = match estimate {
-            Some(estimate) if is_safe_lead(estimate.0 - beta.0, depth) => return estimate,
-            Some(estimate) => deserved_depth(depth, estimate.0 - beta.0, known.is_none()),
-            None => depth,
-        };
+        if let Some(estimate) = estimate {
+            let lead = trusted_lead(position, estimate.0 - beta.0);
+            if is_safe_lead(lead, depth) {
+                return estimate;
+            }
+            depth = deserved_depth(depth, lead, known.is_none());
+        }
         if is_quiet {
             ply.trail = estimate.map(Trail::starting_at);
         }
@@ -192,9 +194,8 @@ impl<'a, S: Scorer> Search<'a, S> {
         hint: Option<u8>,
     ) -> Score {
         let Choice { position, key, ply, is_quiet, estimate } = *choice;
-        let futile = estimate.and_then(|estimate| futile_score(estimate, depth, alpha));
+        let lead = estimate.map_or(0, |estimate| estimate.0 - alpha.0);
         let moves = &self.memory.moves.push(position, self.rules.variant);
-        let is_principal = alpha + 1 < beta;
         let next_depth = depth - i32::from(is_quiet && moves.len() > 1);
         let (mut best, mut best_index) = (-Score::INFINITE, None);
         self.memory.moves.rank(moves, position, ply.previous, hint);
@@ -209,7 +210,8 @@ impl<'a, S: Scorer> Search<'a, S> {
             let (played, mut next) = (self.memory.moves.get(moves, index), *position);
             next.play(played);
             // Skip nothing until a move escapes a forced loss, or the loss would go unproved.
-            if let Some(futile) = futile
+            if let Some(estimate) = estimate
+                && let Some(futile) = futile_score(estimate, depth, tried, alpha)
                 && !best.is_forced()
                 && is_idle(&next)
             {
@@ -220,7 +222,10 @@ impl<'a, S: Scorer> Search<'a, S> {
             let score = if tried == 0 {
                 -self.search(&next, next_ply, next_depth, -beta, -alpha)
             } else {
-                let reduction = reduction(depth, tried, is_principal);
+                let priority = self.memory.moves.priority(moves, tried);
+                let promise =
+                    if is_quiet { promise(priority, lead, next.must_capture()) } else { 0 };
+                let reduction = reduction(depth, tried, promise);
                 self.challenge(&next, next_ply, next_depth, reduction, alpha, beta)
             };
             best = best.max(score);

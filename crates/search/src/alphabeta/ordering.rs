@@ -6,7 +6,7 @@ use lasca_rules::{Move, Position, Variant};
 
 use super::history::{History, MoveKind};
 
-const PRIORITY_PER_JUMP: i32 = 2000;
+const PRIORITY_PER_JUMP: i32 = 2400;
 const PRIORITY_OF_HINT: i32 = 1 << 16;
 const INDEX_BITS: u32 = 14;
 
@@ -76,6 +76,12 @@ impl MoveStack {
         legal_index(*top)
     }
 
+    /// The priority of the move that was picked after `tried` others.
+    #[inline]
+    pub(super) fn priority(&self, node: &Range<usize>, tried: usize) -> i32 {
+        self.order[node.start + tried] >> INDEX_BITS
+    }
+
     /// Credits the move picked after `tried` others with a cut-off, and debits those others.
     #[inline]
     pub(super) fn reward(
@@ -86,13 +92,13 @@ impl MoveStack {
         tried: usize,
         depth: i32,
     ) {
-        let bonus = (60 * depth).min(900);
+        let bonus = 48 * depth.min(15);
         for place in 0..=tried {
             let played = self.get(node, legal_index(self.order[node.start + place]));
             self.history.add(
                 previous,
                 MoveKind::new(position, played),
-                if place == tried { bonus } else { -bonus },
+                if place == tried { bonus } else { -2 * bonus },
             );
         }
     }

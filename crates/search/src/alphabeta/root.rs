@@ -70,7 +70,7 @@ impl<S: Scorer> Search<'_, S> {
                     &next,
                     ply,
                     depth - 1,
-                    reduction(depth, index, true),
+                    reduction(depth, index, 0),
                     alpha,
                     alpha + 1,
                 );
