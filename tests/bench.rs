@@ -174,6 +174,13 @@ fn a_run_alone_is_sampled_throughout_and_says_whether_it_is_still_learning() {
     assert_has(scratch.json("status run")["learning"].as_str().unwrap(), "learning");
 }
 
+#[test]
+fn status_points_to_bench_when_the_ladder_is_off() {
+    let scratch = Scratch::new();
+    scratch.succeed("train --run run --config smoke --generations 1 --set ladder.pairs=0", "");
+    assert_has(scratch.json("status run")["learning"].as_str().unwrap(), "no ladder rating");
+}
+
 /// An engine that logs what it is told, and does `on_go` when asked for a move.
 #[cfg(unix)]
 fn write_engine(scratch: &Scratch, on_go: &str) {

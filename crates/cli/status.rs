@@ -23,6 +23,9 @@ pub(crate) struct Args {
     json: bool,
 }
 
+const UNRATED: &str =
+    "It has no ladder rating. `lasca bench` on the run tells whether it is still learning.";
+
 pub(crate) type Facts = Vec<(&'static str, Value)>;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -72,6 +75,7 @@ pub(crate) fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let rating = rated.map(|(_, rating)| rating);
     let trend = Trend::on_ladder(&history, rating);
     let gain = |part: fn(Rating) -> f64| json!(trend.0.map(|gain| part(gain).round() as i64));
+    let is_unrated = rating.is_none() && !history.is_empty();
     let facts = vec![
         ("run", json!(run.path().to_string_lossy())),
         ("rules", json!(rules.variant)),
@@ -87,7 +91,7 @@ pub(crate) fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),
         ("elo_low", json!(rating.map(|rating| rating.elo_low.round() as i64))),
         ("elo_high", json!(rating.map(|rating| rating.elo_high.round() as i64))),
-        ("learning", json!(trend.to_string())),
+        ("learning", json!(if is_unrated { UNRATED.to_owned() } else { trend.to_string() })),
         ("gain_elo", gain(|it| it.elo)),
         ("gain_elo_low", gain(|it| it.elo_low)),
         ("gain_elo_high", gain(|it| it.elo_high)),
