@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains to about a default run's games and then to ten times as many, and checks that memory, the
+# Trains to about half a million games and then to ten times as many, and checks that memory, the
 # time for a generation and the time to resume have stayed flat. The window is full at both points.
 # The games are cheap ones, so that it takes half an hour. Keep the machine idle.
 # It needs a release build, jq and GNU time. Usage: scripts/check-long-run.sh [FIRST_GENERATIONS]
