@@ -7,10 +7,11 @@ use lasca_train::{Config, Overrides};
 
 use crate::text_file;
 
-const PRESETS: [(&str, &str); 5] = [
+const PRESETS: [(&str, &str); 6] = [
     ("default", include_str!("../../configs/default.toml")),
     ("long", include_str!("../../configs/long.toml")),
     ("many-cores", include_str!("../../configs/many-cores.toml")),
+    ("puct", include_str!("../../configs/puct.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
     ("smoke", include_str!("../../configs/smoke.toml")),
 ];

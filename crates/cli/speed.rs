@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use lasca_learn::{Batch, Device, Learner, Model, StepSettings, Target};
-use lasca_net::{Inference, Kernel, Network, Weights};
+use lasca_net::{Inference, Kernel, Network, Shape, Weights};
 use lasca_rules::{Game, MoveList, Position, Rules};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeSettings, Value,
+    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeKind, TreeSettings, Value,
 };
 use lasca_train::{Config, play_for_timing};
 use rand::seq::IndexedRandom;
@@ -21,7 +21,9 @@ use crate::player::Contender;
 use crate::presets;
 
 const POSITIONS: usize = 8192;
-const LEARNER_BATCH: usize = 1024;
+const LEARNER_BATCH: usize = 4096;
+/// The policy learns from one position in so many, as in a default run.
+const POSITIONS_PER_POLICY: usize = 20;
 
 /// Measure the throughput of each stage of training and play
 #[derive(Debug, clap::Args)]
@@ -105,7 +107,7 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         }
         POSITIONS as u64
     });
-    let (model, singles) = (Model::new(weights, &Device::default()), batches(rules, &positions, 1));
+    let (model, singles) = (Model::new(weights, &Device::default()), batches(rules, weights.shape(), &positions, 1));
     let dense = per_second(time, |round| {
         black_box(model.forward(singles[round % POSITIONS].inputs()));
         1
@@ -115,7 +117,7 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             engine.think(&positions[round % POSITIONS].0, &Limits::nodes(20_000), &mut |_| {}).nodes
         })
     };
-    let learner = learner_rates(weights, &batches(rules, &positions, Learner::PART), 2 * time)?;
+    let learner = learner_rates(weights, &batches(rules, weights.shape(), &positions, Learner::PART), 2 * time)?;
     let [one, two] =
         on_one_thread_and_two(4 * time, |games| play_for_timing(config, weights, games))?;
     Ok(Speeds {
@@ -134,7 +136,7 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         mcts_leaves_per_second: searching(Box::new(TreeEngine::new(
             rules,
             inference,
-            TreeSettings::default(),
+            TreeSettings::new(TreeKind::BestFirst),
         ))),
         learner_positions_per_second: learner[0],
         learner_positions_per_second_two_threads: learner[1],
@@ -202,12 +204,13 @@ fn distinct_positions(rules: Rules) -> Vec<(Position, MoveList)> {
     positions
 }
 
-fn batches(rules: Rules, positions: &[(Position, MoveList)], size: usize) -> Vec<Batch> {
+fn batches(rules: Rules, shape: Shape, positions: &[(Position, MoveList)], size: usize) -> Vec<Batch> {
     let batch = |chunk: &[(Position, MoveList)]| {
-        let mut batch = Batch::default();
-        for (position, moves) in chunk {
+        let mut batch = Batch::new(rules, shape);
+        for (index, (position, moves)) in chunk.iter().enumerate() {
+            let moves = if index % POSITIONS_PER_POLICY == 0 { &moves[..] } else { &[] };
             let policy = vec![1.0 / moves.len() as f32; moves.len()];
-            batch.push(rules, position, moves, Target { value: Value::DRAW, policy: &policy });
+            batch.push(position, Target { value: Value::DRAW, moves, policy: &policy });
         }
         batch
     };

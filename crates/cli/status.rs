@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use lasca_arena::Rating;
 use lasca_net::Checkpoint;
-use lasca_train::{Run, Standing, WorkerMetrics};
+use lasca_train::{Run, WorkerMetrics};
 use serde_json::{Value, json};
 
 use crate::output::{self, counted, printable, say};
@@ -71,9 +71,9 @@ pub(crate) fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let run = Run::open(path)?;
     let (progress, rules) = (run.progress()?, run.config(&presets::defaults())?.rules());
     let history = run.metrics()?;
-    let Standing { best, rated, .. } = run.standing(&progress)?;
+    let (best, rated) = (progress.best(), progress.rated);
     let rating = rated.map(|(_, rating)| rating);
-    let trend = Trend::on_ladder(&history, rating);
+    let trend = Trend::on_ladder(&history);
     let gain = |part: fn(Rating) -> f64| json!(trend.0.map(|gain| part(gain).round() as i64));
     let is_unrated = rating.is_none() && !history.is_empty();
     let facts = vec![
@@ -85,7 +85,7 @@ pub(crate) fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("seconds", json!(history.last().map_or(0, |last| last.seconds.round() as u64))),
         ("promotions", json!(progress.promoted.len())),
         ("best_generation", json!(best)),
-        ("selfplay_generation", json!(progress.best())),
+        ("selfplay_generation", json!(progress.generation)),
         ("best", json!(run.checkpoint(Some(best))?.to_string_lossy())),
         ("rated_generation", json!(rated.map(|(generation, _)| generation))),
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),

@@ -15,22 +15,19 @@ const LEAST_RATIO: f64 = 1.4;
 pub(crate) struct Trend(pub Option<Rating>);
 
 impl Trend {
-    /// From the ladder: the `latest` rating, and the earlier one nearest to half of the run's time.
-    pub(crate) fn on_ladder(history: &[Metrics], latest: Option<Rating>) -> Self {
-        let now = history.last().map_or(0.0, |last| last.seconds);
-        let rated =
-            history.iter().filter_map(|metrics| Some((now / metrics.seconds, metrics.rating?)));
-        Self::between(rated, latest)
+    /// From the ladder: the latest rating, and the one nearest to half of that one's time.
+    pub(crate) fn on_ladder(history: &[Metrics]) -> Self {
+        let mut rated = history.iter().filter_map(|metrics| Some((metrics.seconds, metrics.rating?)));
+        let Some((now, latest)) = rated.next_back() else { return Self(None) };
+        Self::between(rated.map(|(then, rating)| (now / then, rating)), latest)
     }
 
     /// `earlier` has each rating with the factor by which the time has grown since.
-    fn between(earlier: impl Iterator<Item = (f64, Rating)>, latest: Option<Rating>) -> Self {
+    fn between(earlier: impl Iterator<Item = (f64, Rating)>, now: Rating) -> Self {
         let distance = |(ratio, _): &(f64, Rating)| (ratio.log2() - 1.0).abs();
-        let usable = earlier.filter(|&(ratio, rating)| {
-            (LEAST_RATIO..4.0).contains(&ratio) && Some(rating) != latest
-        });
+        let usable = earlier.filter(|(ratio, _)| (LEAST_RATIO..4.0).contains(ratio));
         let nearest = usable.min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        Self(nearest.zip(latest).map(|((ratio, then), now)| {
+        Self(nearest.map(|(ratio, then)| {
             let margin = (now.elo_high - now.elo).hypot(then.elo_high - then.elo) / ratio.log2();
             let elo = (now.elo - then.elo) / ratio.log2();
             Rating { elo, elo_low: elo - margin, elo_high: elo + margin }
@@ -70,10 +67,10 @@ mod tests {
     fn the_gain_is_from_the_rating_nearest_half_time_and_has_both_margins() {
         let earlier = [(3.5, rated(0.0, 1.0)), (2.0, rated(900.0, 30.0)), (1.1, rated(990.0, 1.0))];
         assert_eq!(
-            Trend::between(earlier.into_iter(), Some(rated(1000.0, 40.0))).0,
+            Trend::between(earlier.into_iter(), rated(1000.0, 40.0)).0,
             Some(rated(100.0, 50.0))
         );
-        assert_eq!(Trend::between(earlier[2..].iter().copied(), Some(rated(1000.0, 40.0))).0, None);
+        assert_eq!(Trend::between(earlier[2..].iter().copied(), rated(1000.0, 40.0)).0, None);
     }
 
     #[test]

@@ -46,7 +46,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         worker.id()
     );
 
-    let (mut best, mut last_played) = (worker.best(), Instant::now());
+    let (mut playing, mut last_played) = (worker.generation(), Instant::now());
     while !stop.is_requested() {
         if pool.install(|| worker.work(&stop))? {
             last_played = Instant::now();
@@ -55,9 +55,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         } else {
             break;
         }
-        if worker.best() != best {
-            best = worker.best();
-            note!("playing with generation {best}; {} handed in", counted(worker.games(), "game"));
+        if worker.generation() != playing {
+            playing = worker.generation();
+            note!("playing with generation {playing}; {} handed in", counted(worker.games(), "game"));
         }
     }
     let cause = if stop.is_requested() { "was stopped" } else { "found the run quiet" };

@@ -61,6 +61,16 @@ impl Openings {
         Self(Mutex::new((Vec::new(), Box::new(balanced_walks(rules, seed, count)))))
     }
 
+    /// The same as [`random_openings`].
+    pub fn random(
+        rules: Rules,
+        seed: Seed,
+        count: usize,
+        is_wanted: impl FnMut(&Position) -> bool + Send + 'static,
+    ) -> Self {
+        Self(Mutex::new((Vec::new(), Box::new(walks(rules, seed, count, is_wanted)))))
+    }
+
     /// The opening with this index, unless there are not so many.
     pub fn get(&self, index: usize) -> Option<Position> {
         let (found, rest) = &mut *self.0.lock().expect("no holder panics");

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use lasca_train::{Generation, RUNGS, Run, Rung, Standing, UPPER_RUNGS};
+use lasca_train::{Generation, RUNGS, Run, Rung, UPPER_RUNGS};
 
 use crate::player::Contender;
 use crate::trend::best_at_half_time;
@@ -54,7 +54,8 @@ fn run_and_ladder(path: &Path) -> Result<Field> {
         path.display()
     );
     let run = Run::open(path)?;
-    let (Standing { best, rated, .. }, history) = (run.standing(&run.progress()?)?, run.metrics()?);
+    let (progress, history) = (run.progress()?, run.metrics()?);
+    let (best, rated) = (progress.best(), progress.rated);
     let halfway = best_at_half_time(&history);
     let spread = (1..PARTS)
         .filter_map(|part| history.get(history.len() * part / PARTS))

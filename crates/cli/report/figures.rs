@@ -81,11 +81,7 @@ fn rating(group: &Group<'_>) -> Vec<Series> {
         series(Mark::Band, low.into_iter().chain(high.into_iter().rev()).collect())
     };
     let ratings = |run: &History, part: fn(Rating) -> f64| {
-        let mut curve = averaged(&points(run, |metrics| metrics.rating.map(part)));
-        // The rating that ended the last sitting is the run's final word.
-        let closing = run.standing.and_then(|standing| standing.rated).zip(run.places.last());
-        curve.extend(closing.map(|((_, rating), &last)| (last, part(rating))));
-        curve
+        averaged(&points(run, |metrics| metrics.rating.map(part)))
     };
     let mut curves: Vec<Vec<Point>> =
         group.runs.iter().map(|run| ratings(run, |rating| rating.elo)).collect();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use lasca_train::{Config, Metrics, Run, Standing};
+use lasca_train::{Config, Metrics, Progress, Run};
 
 use super::axis::Axis;
 use super::chart::{Colour, PALETTE};
@@ -16,20 +16,19 @@ pub(super) struct History {
     /// Where each generation lies along the charts' axis.
     pub places: Vec<f64>,
     /// Absent until the run has saved generation 0.
-    pub standing: Option<Standing>,
+    pub progress: Option<Progress>,
 }
 
 impl History {
     pub(super) fn read(path: &Path, axis: Axis) -> Result<Self> {
         let run = Run::open(path)?;
-        let standing = run.progress().ok().map(|progress| run.standing(&progress)).transpose()?;
         let (config, metrics) = (run.config(&presets::defaults())?, run.metrics()?);
         Ok(Self {
             name: path.to_string_lossy().into_owned(),
             places: axis.places(&metrics),
             config,
             metrics,
-            standing,
+            progress: run.progress().ok(),
         })
     }
 }

@@ -61,14 +61,11 @@ pub(super) const OTHERS: &[Plan] = &[
         ],
     },
     Plan {
-        title: "Search effort",
-        caption: "The leaves searched for a move in self-play, and the nodes for its label, if it has one.",
-        healthy: "level at first, then rising in steps as the gains flatten. The leaves fall back when labels begin.",
-        unit: "leaves or nodes",
-        readings: &[
-            (Solid, "leaves", |m| Some(m.selfplay.simulations? as f64)),
-            (Dashed, "label_nodes", |m| Some(m.selfplay.label_nodes? as f64)),
-        ],
+        title: "Samples",
+        caption: "The positions to learn from that a game and its search tree give.",
+        healthy: "it follows the length of the games.",
+        unit: "positions a game",
+        readings: &[(Solid, "positions", |m| Some(m.selfplay.samples? as f64 / m.selfplay.games as f64))],
     },
     Plan {
         title: "Decided positions",
@@ -154,7 +151,7 @@ pub(super) const OTHERS: &[Plan] = &[
     Plan {
         title: "Throughput",
         caption: "Self-play games for each second of the run, with all other work included.",
-        healthy: "it falls only as search effort or game length rises.",
+        healthy: "it falls only as the games grow longer.",
         unit: "games/s",
         readings: &[(Solid, "games_per_second", |m| {
             Some(m.selfplay.games as f64 / m.stage_seconds.wall)

@@ -79,8 +79,8 @@ impl RunRow {
                 .iter()
                 .filter(|metrics| metrics.gate.is_some_and(|verdict| verdict.promoted))
                 .count(),
-            best: run.standing.map_or(0, |standing| standing.best.0).to_string(),
-            rating: last_rating(run).map_or("none yet".to_owned(), |rating| rating.to_string()),
+            best: run.progress.as_ref().map_or(0, |progress| progress.best().0).to_string(),
+            rating: describe_rating(run),
             stages: stages.map(|(stage, seconds)| (stage, 100.0 * seconds / working)),
             openings: favourite_openings(&metrics[metrics.len() * 3 / 4..]),
             workers: workers.iter().map(describe_worker).collect(),
@@ -105,8 +105,17 @@ impl GroupRow {
     }
 }
 
+/// A rating that an earlier best earned says so.
+fn describe_rating(run: &History) -> String {
+    match run.progress.as_ref().and_then(|progress| Some((progress.best(), progress.rated?))) {
+        None => "none yet".to_owned(),
+        Some((best, (rated, rating))) if rated == best => rating.to_string(),
+        Some((_, (rated, rating))) => format!("{rating} at generation {rated}"),
+    }
+}
+
 fn last_rating(run: &History) -> Option<lasca_arena::Rating> {
-    run.standing?.rated.map(|(_, rating)| rating)
+    run.progress.as_ref()?.rated.map(|(_, rating)| rating)
 }
 
 fn favourite_openings(recent: &[Metrics]) -> Vec<(String, u64)> {

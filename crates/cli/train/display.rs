@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use lasca_train::{Conclusion, Metrics, Notice, Progress, Verdict};
+use lasca_train::{Closing, Metrics, Notice, Progress, Verdict};
 
 use super::goal::Goal;
 use crate::output::{counted, note};
@@ -85,7 +85,7 @@ impl Display {
         self.bar.suspend(|| note!("{text}"));
     }
 
-    pub(super) fn conclude(&self, Conclusion { generation, best, gate, rating, .. }: &Conclusion) {
+    pub(super) fn close(&self, Closing { generation, best, gate, rating, .. }: &Closing) {
         if let Some(verdict) = gate {
             self.say(&format!("closing gate: generation {generation} {}", describe(*verdict)));
         }

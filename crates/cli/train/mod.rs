@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// The run directory
     #[arg(long, value_name = "DIR", default_value = "runs/default")]
     run: PathBuf,
-    /// A preset (default, long, many-cores, gpu, smoke) or a TOML file of settings
+    /// A preset (default, long, many-cores, puct, gpu, smoke) or a TOML file of settings
     #[arg(long, value_name = "NAME|FILE")]
     config: Option<String>,
     /// Change one setting, such as learner.batch=512
@@ -106,7 +106,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "Saved at generation {}, after {}. The best is generation {}.",
         progress.generation,
         counted(progress.games, "game"),
-        trainer.run().standing(progress)?.best
+        progress.best()
     )?;
     if let Some(report) = report {
         say!("Its report:    {}", printable(&report.to_string_lossy()))?;
@@ -137,10 +137,11 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
             next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
         }
     }
-    if let Some(conclusion) =
-        trainer.conclude(goal.closing_deadline(rayon::current_num_threads()), signal)?
+    trainer.save()?;
+    if let Some(closing) =
+        trainer.close(goal.closing_deadline(rayon::current_num_threads()), signal)?
     {
-        display.conclude(&conclusion);
+        display.close(&closing);
     }
     Ok(())
 }
@@ -211,6 +212,9 @@ fn announce(trainer: &Trainer) {
         note!("{path}: new run");
     } else {
         note!("{path}: resumed at generation {}", trainer.progress().generation);
+    }
+    for text in trainer.upgrade_notes() {
+        note!("note: {text}");
     }
     for change in trainer.changes() {
         note!("{} changes from {} to {}", change.key, change.from, change.to);

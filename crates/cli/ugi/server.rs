@@ -95,7 +95,7 @@ impl Server {
         let options = &self.contender.options;
         let (search, usual_hash) = match options.search {
             SearchKind::AlphaBeta => ("alphabeta", DEFAULT_HASH_MEBIBYTES),
-            SearchKind::Mcts => ("mcts", TreeSettings::default().tree_bytes >> 20),
+            SearchKind::Mcts => ("mcts", TreeSettings::TREE_BYTES >> 20),
         };
         let (hash, threads) =
             (options.hash_mebibytes.unwrap_or(usual_hash), options.threads.unwrap_or(1));

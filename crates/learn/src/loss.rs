@@ -12,22 +12,24 @@ pub struct Losses {
     /// Of the mover's chances, over positions with no capture to make.
     #[serde(deserialize_with = "null_as_nan")]
     pub value: f32,
-    /// Of the policy, over legal moves only.
+    /// Of the policy, over legal moves only. It is NaN if no position had a policy target.
     #[serde(deserialize_with = "null_as_nan")]
     pub policy: f32,
 }
 
-/// JSON has no NaN, so a loss that overflowed is stored as `null`.
+/// JSON has no NaN, so a loss that overflowed or was not measured is stored as `null`.
 fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
     Ok(Option::deserialize(deserializer)?.unwrap_or(f32::NAN))
 }
 
 impl Losses {
-    /// The mean of several, unless there are none.
+    /// The mean of several, unless there are none. It passes over policy losses that were not measured.
     pub fn mean(all: &[Self]) -> Option<Self> {
-        let mean = |part: fn(&Self) -> f32| all.iter().map(part).sum::<f32>() / all.len() as f32;
-        (!all.is_empty())
-            .then(|| Self { value: mean(|one| one.value), policy: mean(|one| one.policy) })
+        let mean = |parts: Vec<f32>| parts.iter().sum::<f32>() / parts.len() as f32;
+        (!all.is_empty()).then(|| Self {
+            value: mean(all.iter().map(|one| one.value).collect()),
+            policy: mean(all.iter().map(|one| one.policy).filter(|loss| !loss.is_nan()).collect()),
+        })
     }
 }
 
@@ -42,7 +44,7 @@ impl Counts {
     pub(crate) fn of<'a>(parts: impl IntoIterator<Item = &'a Batch>) -> Self {
         parts.into_iter().fold(Self { value: 0.0, policy: 0.0 }, |counts, part| Self {
             value: counts.value + part.is_valued.iter().sum::<f32>(),
-            policy: counts.policy + part.len() as f32,
+            policy: counts.policy + part.policies.len() as f32,
         })
     }
 }
@@ -50,7 +52,7 @@ impl Counts {
 /// The value loss and the policy loss, as tensors.
 pub(crate) struct LossTensors {
     value: Tensor<1>,
-    policy: Tensor<1>,
+    policy: Option<Tensor<1>>,
 }
 
 impl LossTensors {
@@ -65,18 +67,25 @@ impl LossTensors {
         };
         // -t ln σ(z) - (1 - t) ln σ(-z), where ln σ(-z) = ln σ(z) - z.
         let value = log_odds.clone() * (-column(&batch.chances) + 1.0) - log_sigmoid(log_odds);
-        let policies = Tensor::from_data(batch.policies.padded(|&share| share, 0.0), &device);
+        let policy = |moves: Tensor<2>| {
+            let policies = Tensor::from_data(batch.policies.padded(|&share| share, 0.0), &device);
+            -(log_softmax(moves, 1) * policies).sum() / counts.policy
+        };
         Self {
             value: (value * column(&batch.is_valued)).sum() / counts.value.max(1.0),
-            policy: -(log_softmax(moves, 1) * policies).sum() / counts.policy,
+            policy: moves.map(policy),
         }
     }
 
     pub(crate) fn total(self, policy_weight: f32) -> Tensor<1> {
-        self.value + self.policy * policy_weight
+        match self.policy {
+            Some(policy) => self.value + policy * policy_weight,
+            None => self.value,
+        }
     }
 
     pub(crate) fn read(self) -> Result<Losses, Failure> {
-        Ok(Losses { value: read(self.value)?[0], policy: read(self.policy)?[0] })
+        let policy = self.policy.map(read).transpose()?.map_or(f32::NAN, |loss| loss[0]);
+        Ok(Losses { value: read(self.value)?[0], policy })
     }
 }

@@ -14,12 +14,13 @@ pub struct Model {
     pub(crate) tensors: Vec<Tensor<2>>,
 }
 
-/// The network's output, with a row for each position.
+/// The network's output.
 #[derive(Clone, Debug)]
 pub struct Prediction {
+    /// A row for each position.
     pub(crate) log_odds: Tensor<2>,
-    /// The logits of the legal moves, padded to the length of the longest row.
-    pub(crate) moves: Tensor<2>,
+    /// A padded row of logits for each position that came with moves, if any did.
+    pub(crate) moves: Option<Tensor<2>>,
 }
 
 impl Model {
@@ -81,7 +82,9 @@ impl Model {
         let layers = [Layer::Hidden, Layer::HiddenBias, Layer::Value, Layer::ValueBias];
         Prediction {
             log_odds: value_head(activations.clone(), layers.map(|layer| self.layer(layer))),
-            moves: inputs.move_logits(self.linear(activations, Layer::Policy, Layer::PolicyBias)),
+            moves: inputs.rows_with_moves(activations).map(|rows| {
+                inputs.move_logits(self.linear(rows, Layer::Policy, Layer::PolicyBias))
+            }),
         }
     }
 

@@ -52,6 +52,22 @@ impl Column {
         Self::new(counter.colour, 1, 0, counter.is_officer.into()).expect("it has a guard")
     }
 
+    /// The column of so many counters, whose colours and ranks are the lowest bits of the flags.
+    #[inline]
+    pub(crate) fn from_flags(height: u32, black: u32, officers: u32) -> Option<Self> {
+        let is_black = black & 1;
+        let guards = (black ^ is_black.wrapping_neg() | 1 << height).trailing_zeros();
+        let officers = officers & ((1 << height) - 1);
+        Self::new(Colour::black_if(is_black != 0), guards, height - guards, officers)
+    }
+
+    /// Bit `n` is set if the counter `n` places under the commander is black.
+    #[inline]
+    pub(crate) const fn black_flags(self) -> u32 {
+        let (guards, all) = ((1 << self.guards()) - 1, (1 << self.height()) - 1);
+        guards ^ (all * (1 - self.owner() as u32))
+    }
+
     /// The side that the commander belongs to.
     #[inline]
     pub const fn owner(self) -> Colour {

@@ -2,9 +2,10 @@ use lasca_rules::{Move, Position, Rules};
 
 use crate::{Score, Value};
 
-/// What tree search asks about a position with a choice of moves.
+/// What tree search asks about a leaf.
 pub trait Evaluator {
-    /// Returns the position's value, and writes one policy logit for each of its legal `moves`.
+    /// Returns the position's value, and writes one policy logit for each of `moves`, which are
+    /// all of its legal moves or none.
     fn evaluate(&mut self, position: &Position, moves: &[Move], logits: &mut [f32]) -> Value;
 }
 

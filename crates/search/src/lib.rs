@@ -36,5 +36,5 @@ pub use proving::Proving;
 pub use seed::{Rng, Seed};
 pub use short_sighted::ShortSighted;
 pub use solver::{Solution, can_force_win, solve};
-pub use tree::{Leaf, RootMove, Tactical, Tree, TreeEngine, TreeSettings};
+pub use tree::{Leaf, RootMove, SideNode, Tree, TreeEngine, TreeKind, TreeSettings};
 pub use value::{Score, Value};

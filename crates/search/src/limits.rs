@@ -39,7 +39,7 @@ impl Drop for StopOnDrop<'_> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Positions visited by alpha-beta, or leaves reached by tree search.
+    /// Positions visited by alpha-beta, or simulations of tree search.
     pub nodes: Option<u64>,
     /// Alpha-beta's last iteration, or the length of tree search's best line.
     pub depth: Option<u8>,

@@ -39,6 +39,13 @@ impl Value {
         Self(-self.0)
     }
 
+    /// How far apart the values of sound moves lie here, as a multiple of that in a level position.
+    /// Values crowd together as they near a win or a loss.
+    #[inline]
+    pub fn spread(self) -> f32 {
+        1.05 - self.0 * self.0
+    }
+
     /// The expected share of the point, from 0 to 1.
     pub const fn chances(self) -> f32 {
         (self.0 + 1.0) / 2.0

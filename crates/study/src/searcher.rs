@@ -1,14 +1,11 @@
 use lasca_net::{Family, Inference, Network};
 use lasca_rules::{Rules, Variant};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, ShortSighted, Tactical, TreeEngine,
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, ShortSighted, TreeEngine, TreeKind,
     TreeSettings,
 };
 
 use crate::atlas::{Atlas, WithBook};
-
-/// PUCT's exploration over [`Tactical`] leaves, whose values can be trusted sooner than plain ones.
-const TACTICAL_EXPLORATION: f32 = 0.55;
 
 /// The search that a network plays with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,25 +47,23 @@ impl Searcher {
     }
 
     fn searching(&self, rules: Rules, limits: &Limits) -> Box<dyn Engine> {
-        let (mut settings, mut tree) =
-            (AlphaBetaSettings::for_limits(limits), TreeSettings::default());
+        let mut settings = AlphaBetaSettings::for_limits(limits);
         settings.threads = self.threads.unwrap_or(1);
-        if let Some(bytes) = self.hash_bytes {
-            (settings.table_bytes, tree.tree_bytes) = (bytes, bytes);
-        }
+        settings.table_bytes = self.hash_bytes.unwrap_or(settings.table_bytes);
         let Some(network) = self.network_for(rules) else {
             return Box::new(AlphaBeta::new(rules, Classical, settings));
         };
         let inference = Inference::new(network.clone(), rules);
-        match (self.kind, network.shape().family()) {
-            (SearchKind::AlphaBeta, _) => Box::new(AlphaBeta::new(rules, inference, settings)),
-            (SearchKind::Mcts, Family::Sparse | Family::Patterns) => {
-                tree.exploration = TACTICAL_EXPLORATION;
-                Box::new(TreeEngine::new(rules, Tactical::new(rules, inference), tree))
+        let mut tree = TreeSettings::new(match (self.kind, network.shape().family()) {
+            (SearchKind::AlphaBeta, _) => {
+                return Box::new(AlphaBeta::new(rules, inference, settings));
             }
-            // A tower's evaluations cost far more than the tree's nodes do.
-            (SearchKind::Mcts, _) => Box::new(TreeEngine::new(rules, inference, tree)),
-        }
+            (SearchKind::Mcts, Family::Sparse | Family::Patterns) => TreeKind::BestFirst,
+            // A tower's evaluations cost too much to spend one on every move.
+            (SearchKind::Mcts, _) => TreeKind::Puct,
+        });
+        tree.tree_bytes = self.hash_bytes.unwrap_or(tree.tree_bytes);
+        Box::new(TreeEngine::new(rules, inference, tree))
     }
 
     pub(crate) fn short_sighted(&self, rules: Rules) -> Box<dyn Engine> {

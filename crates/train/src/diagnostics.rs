@@ -1,12 +1,12 @@
 //! Signs of whether a candidate is healthy. They are only shown, and never steer the run.
 
 use lasca_net::{Inference, Network};
-use lasca_rules::{Game, PackedPosition, Position, Rules};
+use lasca_rules::{PackedPosition, Position, Rules};
 use lasca_search::{Evaluator, Limits, Value, solve};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::shard::StoredGame;
+use crate::replay::Replay;
 
 /// The held-out positions that a candidate is asked about.
 const MOST_POSITIONS: usize = 4096;
@@ -34,23 +34,22 @@ pub struct Diagnostics {
 /// Quiet positions from held-out games.
 #[derive(Debug, Default)]
 pub(crate) struct Probes {
-    /// Each with the points that its mover went on to win, and with no random move after it.
+    /// Each with the points that its mover went on to win, and with no mistake after it.
     results: Vec<(PackedPosition, f32)>,
     /// One from each game that was played to its end.
     endings: Vec<PackedPosition>,
 }
 
 impl Probes {
-    pub(crate) fn add_game(&mut self, stored: &StoredGame, game: &Game) {
+    pub(crate) fn add_game(&mut self, game: &Replay<'_>) {
         let quiet_from = |ply: usize| {
-            game.plies().skip(ply).map(|(position, _)| position).filter(|at| !at.must_capture())
+            game.plies.iter().skip(ply).map(|ply| &ply.position).filter(|at| !at.must_capture())
         };
-        let result =
-            |at: Position| (PackedPosition::new(&at), stored.outcome.score_for(at.mover()));
-        self.results.extend(quiet_from(stored.random_plies_end()).map(result));
-        if game.outcome().is_some() {
-            let ending = quiet_from(stored.plies.len().saturating_sub(ENDING_PLIES)).next();
-            self.endings.extend(ending.as_ref().map(PackedPosition::new));
+        let result = |at: &Position| (PackedPosition::new(at), game.outcome.score_for(at.mover()));
+        self.results.extend(quiet_from(game.sound_from()).map(result));
+        if game.is_played_out() {
+            let ending = quiet_from(game.plies.len().saturating_sub(ENDING_PLIES)).next();
+            self.endings.extend(ending.map(PackedPosition::new));
         }
     }
 

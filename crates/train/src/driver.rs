@@ -34,14 +34,14 @@ impl Agent {
     }
 }
 
-/// A game that pauses whenever it needs a leaf evaluated.
+/// A game that pauses whenever it needs leaves evaluated.
 pub(crate) trait PausableGame: Send {
     type Output: Send;
 
-    /// Plays on as far as a leaf, and returns the index of the agent to ask; or to the end.
+    /// Plays on as far as some leaves, and returns the index of the agent to ask; or to the end.
     fn advance(&mut self) -> Option<usize>;
 
-    /// The tree that is waiting on its leaf.
+    /// The tree that is waiting on its leaves.
     fn tree(&mut self) -> &mut Tree;
 
     fn finish(self) -> Self::Output;
@@ -50,22 +50,16 @@ pub(crate) trait PausableGame: Send {
 /// What playing some games took.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    pub leaves: u64,
     /// Summed over the threads, unless the leaves were batched.
     pub time: Duration,
-    /// The leaves that the batches had room for.
-    pub batch_room: u64,
+    /// The trees that the batches served, and those that they had room for.
+    batched: u64,
+    batch_room: u64,
 }
 
 impl Cost {
-    pub(crate) fn add(&mut self, other: Self) {
-        self.leaves += other.leaves;
-        self.time += other.time;
-        self.batch_room += other.batch_room;
-    }
-
     pub(crate) fn batch_fill(self) -> Option<f64> {
-        (self.batch_room > 0).then(|| self.leaves as f64 / self.batch_room as f64)
+        (self.batch_room > 0).then(|| self.batched as f64 / self.batch_room as f64)
     }
 }
 
@@ -92,23 +86,21 @@ fn one_by_one<P: PausableGame>(
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
     let inference = |agent: &&Agent| Inference::new(agent.network.clone(), config.rules());
     let play = |inferences: &mut Vec<Inference>, index: usize| {
-        let (started, mut game, mut leaves) = (Instant::now(), start(index), 0);
+        let (started, mut game) = (Instant::now(), start(index));
         while let Some(asked) = game.advance() {
             Halt::if_requested(stop)?;
             let inference = &mut inferences[asked];
             game.tree()
                 .expand(|leaf, logits| inference.evaluate(leaf.position, leaf.moves, logits));
-            leaves += 1;
         }
-        Ok((game.finish(), Cost { leaves, time: started.elapsed(), batch_room: 0 }))
+        Ok((game.finish(), started.elapsed()))
     };
     // Short runs of games let a thread that the learner frees take its share at once.
     let games = (0..count).into_par_iter().with_max_len(4);
     let played: Vec<_> = games
         .map_init(|| agents.iter().map(inference).collect(), play)
         .collect::<Result<_, Halt>>()?;
-    let mut total = Cost::default();
-    played.iter().for_each(|&(_, cost)| total.add(cost));
+    let total = Cost { time: played.iter().map(|(_, time)| time).sum(), ..Cost::default() };
     Ok((played.into_iter().map(|(output, _)| output).collect(), total))
 }
 
@@ -141,10 +133,10 @@ fn in_batches<P: PausableGame>(
         for (agent, model) in models.iter().enumerate() {
             let asking = flying.iter_mut().filter(|flight| flight.asks == Some(agent));
             let mut trees: Vec<&mut Tree> = asking.map(|flight| flight.game.tree()).collect();
-            let passes = trees.par_chunks_mut(model.leaves_a_pass());
+            let passes = trees.par_chunks_mut(model.trees_a_pass());
             passes.try_for_each(|trees| model.expand(config.rules(), trees))?;
         }
-        cost.leaves += flying.len() as u64;
+        cost.batched += flying.len() as u64;
         cost.batch_room += room as u64;
     }
     landed.sort_by_key(|&(index, _)| index);

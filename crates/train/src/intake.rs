@@ -1,27 +1,54 @@
+//! Taking in a generation's games: their samples, and what the metrics say about them.
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use lasca_rules::{Colour, Game, Move, Outcome};
-use rayon::prelude::*;
+use lasca_net::FormatError;
+use lasca_rules::{Move, Outcome};
 
-use crate::effort::Effort;
 use crate::progress::Ledger;
-use crate::selfplay::DECIDED;
-use crate::shard::{GAMES_A_TASK, Shard, StoredGame, StoredPly};
+use crate::replay::{Ply, Replay};
+use crate::shard::Shard;
 use crate::window::Samples;
 use crate::{Config, SelfPlayMetrics, WorkerMetrics};
 
 const OPENING_PLIES: usize = 6;
 const OPENINGS_KEPT: usize = 5;
+/// A position whose search value is beyond this counts as decided.
+const DECIDED: f32 = 0.8;
 
 /// One generation's games, gathered a shard at a time from the trainer and the workers.
 #[derive(Debug, Default)]
 pub(crate) struct Intake {
-    pub samples: Samples,
+    pub digest: Digest,
     /// The run's ledger, with these games entered.
     pub ledger: Ledger,
-    counts: Counts,
     workers: Vec<WorkerMetrics>,
+}
+
+/// All that training takes from some games.
+#[derive(Debug, Default)]
+pub(crate) struct Digest {
+    pub samples: Samples,
+    counts: Counts,
+}
+
+impl Digest {
+    /// Replays a shard, which must follow the rules.
+    pub(crate) fn of(config: &Config, shard: &Shard) -> Result<Self, FormatError> {
+        let parts = shard.replay(|part: &mut Self, game| {
+            part.samples.add_game(game, &config.learner);
+            part.counts.add(game, config.selfplay.resign as f32);
+        })?;
+        let mut whole = Self::default();
+        parts.into_iter().for_each(|part| whole.append(part));
+        Ok(whole)
+    }
+
+    fn append(&mut self, other: Self) {
+        self.samples.append(other.samples);
+        self.counts.append(other.counts);
+    }
 }
 
 /// What the metrics say about some games.
@@ -45,39 +72,25 @@ impl Intake {
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.counts.outcomes.iter().sum()
+        self.digest.counts.outcomes.iter().sum()
     }
 
-    /// `games` are the shard's, replayed.
-    pub(crate) fn add(&mut self, config: &Config, shard: &Shard, games: &[Game]) {
-        let count = games.len() as u64;
-        self.samples.add(shard, games, config.learner.td_lambda as f32);
+    /// `digest` is the shard's.
+    pub(crate) fn add(&mut self, shard: &Shard, digest: Digest) {
+        let count = shard.games.len() as u64;
+        self.digest.append(digest);
         self.ledger.insert(shard.producer, shard.first_game.saturating_add(count));
         self.workers.extend(shard.stamp.map(|stamp| WorkerMetrics {
             worker: shard.producer,
             games: count,
             seconds: stamp.seconds.into(),
         }));
-        let tasks = (shard.games.par_chunks(GAMES_A_TASK), games.par_chunks(GAMES_A_TASK));
-        let count = |(stored, games): (&[StoredGame], &[Game])| {
-            let mut counts = Counts::default();
-            let resign = config.selfplay.resign as f32;
-            stored.iter().zip(games).for_each(|(stored, game)| counts.add(stored, game, resign));
-            counts
-        };
-        let parts: Vec<Counts> = tasks.into_par_iter().map(count).collect();
-        parts.into_iter().for_each(|part| self.counts.append(part));
     }
 
-    pub(crate) fn summary(
-        &self,
-        config: &Config,
-        effort: Effort,
-        batch_fill: Option<f64>,
-    ) -> SelfPlayMetrics {
+    pub(crate) fn summary(&self, config: &Config, batch_fill: Option<f64>) -> SelfPlayMetrics {
         let Counts { outcomes: [white_wins, black_wins, draws], plies, searches, decided, .. } =
-            self.counts;
-        let Counts { starts, resignations, openings, .. } = &self.counts;
+            self.digest.counts;
+        let Counts { starts, resignations, openings, .. } = &self.digest.counts;
         let mut favourites = BTreeMap::<String, u64>::new();
         openings.iter().for_each(|opening| *favourites.entry(opening.clone()).or_default() += 1);
         let mut openings = Vec::from_iter(favourites);
@@ -93,8 +106,9 @@ impl Intake {
             mean_plies: plies as f64 / self.games().max(1) as f64,
             openings,
             batch_fill,
-            simulations: Some(effort.simulations(config)),
-            label_nodes: effort.label_nodes(config),
+            samples: Some(self.digest.samples.positions()),
+            simulations: Some(config.selfplay.simulations),
+            label_nodes: None,
             decided_share: share(decided, searches),
             distinct_starts: Some(HashSet::<&u64>::from_iter(starts).len() as u64),
             false_resignations: share(errors, resignations.len()),
@@ -107,19 +121,20 @@ impl Intake {
 }
 
 impl Counts {
-    fn add(&mut self, stored: &StoredGame, game: &Game, resign: f32) {
-        self.outcomes[match stored.outcome {
+    fn add(&mut self, game: &Replay<'_>, resign: f32) {
+        self.outcomes[match game.outcome {
             Outcome::Win(winner) => winner.index(),
             Outcome::Draw => 2,
         }] += 1;
-        self.plies += stored.plies.len();
-        for search in stored.plies.iter().filter_map(|ply| ply.search.as_ref()) {
+        self.plies += game.plies.len();
+        for search in game.plies.iter().filter_map(|ply| ply.search) {
             self.searches += 1;
-            self.decided += usize::from(search.value().get().abs() > DECIDED);
+            self.decided += usize::from(search.value.get().get().abs() > DECIDED);
         }
-        self.starts.extend(game.plies().nth(stored.opening_plies()).map(|(start, _)| start.key()));
-        self.resignations.extend(is_false_resignation(stored, game.position().mover(), resign));
-        self.openings.extend(chosen_opening(stored, game));
+        let first_searched = game.plies.iter().find(|ply| ply.search.is_some());
+        self.starts.extend(first_searched.map(|ply| ply.position.key()));
+        self.resignations.extend(is_false_resignation(game, resign));
+        self.openings.extend(chosen_opening(game));
     }
 
     fn append(&mut self, other: Self) {
@@ -134,49 +149,50 @@ impl Counts {
 }
 
 /// Whether the side that would have resigned did not lose. Only a game that went on past that point,
-/// with no random move, can tell. `last_mover` is to move at its end.
-fn is_false_resignation(game: &StoredGame, last_mover: Colour, resign: f32) -> Option<bool> {
-    let beyond = |(index, ply): (usize, &StoredPly)| {
-        let value = ply.search.as_ref()?.value().get();
-        (value.abs() > resign).then_some((index, value))
+/// with no mistake, can tell.
+fn is_false_resignation(game: &Replay<'_>, resign: f32) -> Option<bool> {
+    let winner_at = |(index, ply): (usize, &Ply<'_>)| {
+        let (mover, value) = (ply.position.mover(), ply.search?.value.get().get());
+        (value.abs() > resign).then_some((index, if value > 0.0 { mover } else { !mover }))
     };
-    let (index, value) = game.plies.iter().enumerate().find_map(beyond)?;
-    let plies_left = game.plies.len() - index;
-    let winner =
-        if plies_left.is_multiple_of(2) == (value > 0.0) { last_mover } else { !last_mover };
-    (plies_left > 1 && game.random_plies_end() <= index)
+    let (index, winner) = game.plies.iter().enumerate().find_map(winner_at)?;
+    (index + 1 < game.plies.len() && game.sound_from() <= index)
         .then(|| game.outcome != Outcome::Win(winner))
 }
 
-/// The first plies, or their mirror image if that sorts first, unless any of them was random.
-fn chosen_opening(stored: &StoredGame, game: &Game) -> Option<String> {
-    let (plies, moves) = (stored.plies.get(..OPENING_PLIES)?, &game.moves()[..OPENING_PLIES]);
-    // Once the first ply is searched the random opening is over, and any other is forced.
-    let is_chosen = plies[0].search.is_some()
-        && plies
-            .iter()
-            .all(|ply| ply.search.as_ref().is_none_or(|search| search.chosen == ply.played));
+/// The first plies, or their mirror image if that sorts first, unless any was random or a mistake.
+fn chosen_opening(game: &Replay<'_>) -> Option<String> {
+    let plies = game.plies.get(..OPENING_PLIES)?;
     let text = |side: fn(Move) -> Move| {
-        moves.iter().map(|&played| side(played).to_string()).collect::<Vec<_>>().join(" ")
+        plies.iter().map(|ply| side(ply.played).to_string()).collect::<Vec<_>>().join(" ")
     };
-    is_chosen.then(|| text(|played| played).min(text(Move::mirrored)))
+    (game.opening_plies == 0 && !plies.iter().any(Ply::is_mistake))
+        .then(|| text(|played| played).min(text(Move::mirrored)))
 }
 
 #[cfg(test)]
 mod tests {
+    use lasca_rules::{Colour, Position, Rules};
     use lasca_search::Value;
 
     use super::*;
-    use crate::shard::SearchResult;
+    use crate::shard::{Regret, Search, StoredGame, StoredValue};
 
-    /// White moves first. Each ply is a search value, and whether a random move was played.
+    /// White moves first. Each ply is a search value, and whether a mistake was played.
     fn verdict(plies: &[(f32, bool)], outcome: Outcome) -> Option<bool> {
-        let ply = |&(value, is_random): &(f32, bool)| StoredPly {
-            played: is_random.into(),
-            search: Some(SearchResult::new(0, Value::of_mover(value), &[1.0, 0.0])),
+        let search = |&(value, is_mistake): &(f32, bool)| Search {
+            best: 0,
+            value: StoredValue::new(Value::of_mover(value)),
+            regret: if is_mistake { Regret::LARGE } else { Regret::NONE },
         };
-        let game = StoredGame::new(plies.iter().map(ply).collect(), outcome);
-        is_false_resignation(&game, Colour::ALL[plies.len() % 2], 0.9)
+        let stored = StoredGame {
+            outcome,
+            opening_plies: 0,
+            searches: plies.iter().map(search).collect(),
+            ..StoredGame::opening_with(vec![0; plies.len()])
+        };
+        let start: Position = "c1W e7B".parse().unwrap();
+        is_false_resignation(&Replay::new(0, Rules::default(), start, &stored).unwrap(), 0.9)
     }
 
     #[test]
@@ -191,7 +207,7 @@ mod tests {
     }
 
     #[test]
-    fn a_game_that_was_resigned_or_had_a_later_random_move_says_nothing() {
+    fn a_game_that_was_resigned_or_had_a_later_mistake_says_nothing() {
         assert_eq!(verdict(&[(0.0, false), (-0.95, false)], Outcome::Win(Colour::White)), None);
         assert_eq!(verdict(&[(0.95, false), (-0.95, true)], Outcome::Draw), None);
     }

@@ -1,23 +1,22 @@
 //! Rating on a fixed scale. Chained gate results inflate; baselines that never change cannot.
 //! The rating is only shown: it has no effect on what the run learns or promotes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lasca_arena::{Arena, Entrant, Meeting, Rating, balanced_openings, ratings};
 use lasca_net::{Inference, Network};
 use lasca_rules::Rules;
 use lasca_search::{Classical, Stop};
 
-use crate::driver::Cost;
 use crate::error::Halt;
-use crate::searchers::{cost_of, searcher, until};
-use crate::{Config, Generation};
+use crate::searchers::{searcher, time_of, until};
+use crate::{Config, Progress};
 
 /// A network is rated with alpha-beta at this many nodes a move.
 pub const RATED_NODES: u64 = 256;
 
-/// About how many leaves take as long as finding a balanced opening.
-const LEAVES_PER_OPENING: u64 = 1000;
+/// The nodes that finding a balanced opening takes, spread over the moves of its pair of games.
+const OPENING_NODES_A_MOVE: u64 = 60;
 
 /// The rung is chosen again after at most so many pairs.
 const MOST_PAIRS_A_ROUND: usize = 20;
@@ -53,47 +52,61 @@ impl Rung {
     }
 }
 
-/// Rates a network in rounds, each against the rung nearest to its rating so far. A `deadline` ends
-/// it early, with a wider interval.
+fn all_rungs() -> Vec<Rung> {
+    [&RUNGS[..], UPPER_RUNGS].concat()
+}
+
+/// The place on the ladder of the rung that is nearest to a rating. A first rating starts low.
+fn nearest_rung(rating: Option<Rating>) -> usize {
+    let (rungs, elo) = (all_rungs(), rating.map_or(RUNGS[1].elo, |rating| rating.elo));
+    (0..rungs.len()).min_by_key(|&rung| (rungs[rung].elo - elo).abs() as u64).expect("the ladder has rungs")
+}
+
+/// The length of a rating during training.
+pub(crate) fn affordable_pairs(config: &Config, progress: &Progress) -> usize {
+    let rung = all_rungs()[nearest_rung(progress.rated.map(|(_, rating)| rating))];
+    // A node of the classical player takes about half as long as one of a network.
+    let nodes = (RATED_NODES + rung.nodes.unwrap_or(0) / 2) / 2 + OPENING_NODES_A_MOVE;
+    let pairs = progress.ladder.affordable_pairs(config, progress.games, config.ladder.budget, nodes);
+    pairs.min(config.ladder.pairs)
+}
+
+/// Rates a network in rounds, each against the rung nearest to its rating so far, and gives the
+/// thread time too. A `deadline` ends it early, with a wider interval.
 pub(crate) fn rate(
     config: &Config,
-    generation: Generation,
+    progress: &Progress,
     network: &Network,
-    guess: Option<Rating>,
+    pairs: usize,
     deadline: Option<Instant>,
     stop: &Stop,
-) -> Result<(Rating, Cost), Halt> {
-    let (rules, seed) =
-        (config.rules(), config.seed.for_purpose("ladder").nth(generation.0.into()));
-    let rungs = [&RUNGS[..], UPPER_RUNGS].concat();
+) -> Result<(Rating, Duration), Halt> {
+    let (rules, rungs) = (config.rules(), all_rungs());
+    let seed = config.seed.for_purpose("ladder").nth(progress.generation.0.into());
     let anchors: Vec<Option<f64>> = rungs.iter().map(|rung| Some(rung.elo)).chain([None]).collect();
     let rated = searcher(rules, Inference::new(network.clone(), rules), RATED_NODES);
-    let mut rating = guess.unwrap_or(Rating { elo: RUNGS[1].elo, ..Rating::default() });
-    let (mut meetings, mut cost) = (Vec::new(), Cost::default());
-    let pairs_a_round = config.ladder.pairs.div_ceil(2).clamp(1, MOST_PAIRS_A_ROUND);
-    for played in (0..config.ladder.pairs).step_by(pairs_a_round) {
+    let mut rating = progress.rated.map(|(_, rating)| rating);
+    let (mut meetings, mut time) = (Vec::new(), Duration::ZERO);
+    let pairs_a_round = pairs.div_ceil(2).clamp(1, MOST_PAIRS_A_ROUND);
+    for played in (0..pairs).step_by(pairs_a_round) {
         let (started, seed) = (Instant::now(), seed.nth(played as u64));
-        let openings =
-            balanced_openings(rules, seed, pairs_a_round.min(config.ladder.pairs - played));
-        let leaves = openings.len() as u64 * LEAVES_PER_OPENING;
-        cost.add(Cost { leaves, time: started.elapsed(), batch_room: 0 });
+        let openings = balanced_openings(rules, seed, pairs_a_round.min(pairs - played));
+        time += started.elapsed();
 
-        let distance = |&rung: &usize| (rungs[rung].elo - rating.elo).abs() as u64;
-        let rung = (0..rungs.len()).min_by_key(distance).expect("the ladder has rungs");
-        let nodes_a_choice = (RATED_NODES + rungs[rung].nodes.unwrap_or(0)) / 2;
+        let rung = nearest_rung(rating);
         let tally = Arena::new(rules, &openings, seed).until(stop).play(
             [&rated, &rungs[rung].entrant(rules)],
             |pair, _| {
-                cost.add(cost_of(pair, nodes_a_choice));
+                time += time_of(pair);
                 until(deadline)
             },
         );
         Halt::if_requested(stop)?;
         meetings.push(Meeting { players: [rungs.len(), rung], tally });
-        rating = ratings(&anchors, &meetings)[rungs.len()];
+        rating = Some(ratings(&anchors, &meetings)[rungs.len()]);
         if until(deadline).is_break() {
             break;
         }
     }
-    Ok((rating, cost))
+    Ok((rating.expect("a rating has at least one round"), time))
 }

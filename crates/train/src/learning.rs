@@ -12,6 +12,11 @@ use crate::{Config, Generation};
 const MEASURED_POSITIONS: usize = 4096;
 /// Over a longer span, each step's share of the average would be lost in `f32` rounding.
 const MAX_AVERAGE_STEPS: f64 = 100_000.0;
+/// Weights that have been trained get their rate gradually over so many steps, while the optimiser
+/// learns the size of their gradients.
+const WARM_UP_STEPS: f64 = 500.0;
+/// About how many samples a game gives, for turning `learner.prior_games` into steps.
+const SAMPLES_PER_GAME: f64 = 50.0;
 
 /// The learner's figures after a generation's steps.
 #[derive(Clone, Copy, Debug)]
@@ -69,12 +74,15 @@ fn draw_parts(window: &Window, size: usize, seed: Seed) -> Vec<Batch> {
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.
 fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
-    let mut settings = StepSettings::default();
+    let prior_steps = config.prior_games as f64 * SAMPLES_PER_GAME * config.reuse / config.batch as f64;
+    let warmth = if prior_steps > 0.0 { ((steps + 1) as f64 / WARM_UP_STEPS).min(1.0) } else { 1.0 };
+    let (age, mut settings) = (prior_steps + steps as f64, StepSettings::default());
     settings.learning_rate =
-        config.learning_rate / (1.0 + steps as f64 / config.decay_steps as f64).sqrt();
+        warmth * config.learning_rate / (1.0 + age / config.decay_steps as f64).sqrt();
     settings.weight_decay = config.weight_decay as f32;
-    settings.policy_weight = config.policy_weight as f32;
-    settings.average_steps = (steps as f64 * config.averaging).min(MAX_AVERAGE_STEPS) as f32;
+    // The loss is a mean over the positions that have a policy, and each should weigh the same however few do.
+    settings.policy_weight = (config.policy_weight * config.policy_share) as f32;
+    settings.average_steps = (age * config.averaging).min(MAX_AVERAGE_STEPS) as f32;
     settings
 }
 
@@ -84,17 +92,14 @@ mod tests {
     use lasca_net::Weights;
 
     use super::*;
-    use crate::selfplay::tests::shard;
-    use crate::window::Samples;
+    use crate::window::tests::samples_under;
 
     #[test]
     fn the_steps_use_each_new_position_so_many_times_and_lower_the_loss() {
         let config = Config::for_tests(&["learner.batch=300", "learner.reuse=9"]);
-        let (games, mut samples) = (shard(&config, 0..50), Samples::default());
-        samples.add(&games, &games.replay().unwrap(), 0.8);
-        let window = Window::new(config.rules(), Generation(0), vec![samples]);
-        let parts = draw_parts(&window, 300, Seed(1));
-        assert_eq!(Vec::from_iter(parts.iter().map(Batch::len)), [256, 44]);
+        let window = Window::new(&config, Generation(0), vec![samples_under(&config, 0..50)]);
+        let parts = draw_parts(&window, Learner::PART + 44, Seed(1));
+        assert_eq!(Vec::from_iter(parts.iter().map(Batch::len)), [Learner::PART, 44]);
 
         let weights = Weights::random(config.shape(), Seed(1));
         let mut learner = Learner::new(&weights, &Device::default());
@@ -115,5 +120,14 @@ mod tests {
         assert_eq!(at.map(|settings| settings.learning_rate), [0.008, 0.004, 0.002]);
         assert_eq!(at.map(|settings| settings.average_steps), [0.0, 30.0, 150.0]);
         assert_eq!(step_settings(&config, 1 << 40).average_steps, 100_000.0);
+    }
+
+    #[test]
+    fn trained_weights_go_on_from_their_age_after_a_warm_up() {
+        let settings = ["learner.batch=100", "learner.reuse=2", "learner.prior_games=7000"];
+        let (aged, new) = (Config::for_tests(&settings).learner, Config::for_tests(&settings[..2]).learner);
+        assert_eq!(step_settings(&aged, 500), step_settings(&new, 7500));
+        let [warming, full] = [step_settings(&aged, 49), step_settings(&new, 7049)];
+        assert!((warming.learning_rate / full.learning_rate - 0.1).abs() < 1e-9);
     }
 }

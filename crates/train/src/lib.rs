@@ -3,21 +3,21 @@
 //! A [`Trainer`] advances a [`Run`] one generation at a time. It never prints: each generation
 //! returns its [`Metrics`]. Any number of [`Worker`]s in other processes can play games for it.
 
-mod budget;
 mod config;
 mod diagnostics;
 mod driver;
-mod effort;
 mod error;
 mod gate;
 mod intake;
-mod labels;
 mod ladder;
 mod learning;
 mod metrics;
+mod migrate;
 mod progress;
+mod replay;
 mod run;
 mod sample;
+mod schedule;
 mod searchers;
 mod selfplay;
 mod shard;
@@ -33,10 +33,8 @@ pub use gate::Verdict;
 pub use ladder::{RATED_NODES, RUNGS, Rung, UPPER_RUNGS};
 pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
 pub use progress::{Generation, Producer, Progress};
-pub use run::{Conclusion, Run, Standing, read_stored, write_atomically};
+pub use run::{Run, read_stored, write_atomically};
 pub use sample::Sample;
 pub use selfplay::play_for_timing;
-/// The first name of [`play_for_timing`].
-pub use selfplay::play_for_timing as rehearse;
-pub use trainer::{Notice, Setup, Trainer};
+pub use trainer::{Closing, Notice, Setup, Trainer};
 pub use worker::Worker;

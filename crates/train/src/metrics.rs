@@ -96,15 +96,18 @@ pub struct SelfPlayMetrics {
     pub openings: Vec<(String, u64)>,
     /// For a tower, how full the trainer's own batches were, from 0 to 1.
     pub batch_fill: Option<f64>,
-    /// The leaves searched for a move in a position that is not decided.
+    /// The positions that the games and their trees gave to learn from.
+    pub samples: Option<u64>,
+    /// The simulations for each move.
     pub simulations: Option<u64>,
-    /// The nodes with which alpha-beta labelled such a position, if it did.
-    pub label_nodes: Option<u64>,
+    /// The nodes with which release 2 labelled positions. Rewriting its history must not lose them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) label_nodes: Option<u64>,
     /// The share of searched positions whose value was beyond ±0.8.
     pub decided_share: Option<f64>,
     /// The different positions in which the games had their first search.
     pub distinct_starts: Option<u64>,
-    /// Of the games that were played on past `selfplay.resign`, with no random move after that, the
+    /// Of the games that were played on past `selfplay.resign`, with no mistake after that, the
     /// share in which the side that would have resigned did not lose.
     pub false_resignations: Option<f64>,
 }

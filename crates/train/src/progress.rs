@@ -5,10 +5,8 @@ use lasca_arena::Rating;
 use lasca_net::{FormatError, Payload, Sources, Stored};
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Budget;
-use crate::effort::Effort;
-use crate::gate::GateSchedule;
-use crate::{Config, ConfigError};
+use crate::schedule::Schedule;
+use crate::{Config, ConfigError, migrate};
 
 /// One turn of the training loop, and the candidate that it made. Generation 0 is the random start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,16 +58,14 @@ pub struct Progress {
     /// The oldest generation whose games are in the window.
     pub(crate) window_start: Generation,
     pub(crate) ledger: Ledger,
-    pub(crate) gate: GateSchedule,
-    pub(crate) ladder_budget: Budget,
+    pub(crate) gate: Schedule,
+    pub(crate) ladder: Schedule,
     /// The settings that the generation ran under, as TOML. A user can edit the run's own file.
     pub(crate) config: String,
-    #[serde(default)]
-    pub(crate) effort: Effort,
 }
 
 impl Progress {
-    /// The generation that self-play uses, and that the next candidate must beat.
+    /// The run's player, which the next candidate must beat.
     pub fn best(&self) -> Generation {
         self.promoted.last().copied().unwrap_or_default()
     }
@@ -82,38 +78,10 @@ impl Progress {
 
 impl Stored for Progress {
     const MAGIC: [u8; 8] = *b"LASCAprg";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const NOUN: &'static str = "progress file";
 
     fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
-        if payload.version() >= 2 {
-            return payload.read();
-        }
-        let (
-            generation,
-            games,
-            promoted,
-            rated,
-            sources,
-            window_start,
-            ledger,
-            gate,
-            ladder_budget,
-            config,
-        ) = payload.read()?;
-        let effort = Effort::default();
-        Ok(Self {
-            generation,
-            games,
-            promoted,
-            rated,
-            sources,
-            window_start,
-            ledger,
-            gate,
-            ladder_budget,
-            config,
-            effort,
-        })
+        if payload.version() < Self::VERSION { migrate::progress(payload) } else { payload.read() }
     }
 }

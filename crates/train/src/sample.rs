@@ -1,9 +1,10 @@
-//! Which positions of a game the learner is given, and with what targets.
+//! Which positions of a game and its search tree the learner is given, and with what targets.
 
-use lasca_rules::{Game, Position};
+use lasca_rules::{Position, Rules};
 use lasca_search::Value;
 
-use crate::shard::StoredGame;
+use crate::replay::Replay;
+use crate::shard::MoveIndex;
 use crate::targets::value_targets;
 
 /// One game in so many is kept from the learner, to show whether it is memorising.
@@ -13,20 +14,39 @@ pub(crate) fn is_held_out(game_number: u64) -> bool {
     game_number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
 }
 
-/// Each position that has targets, with its value and a weight for each of its legal moves.
+/// What the policy should learn about a position: PUCT's visits, or else the best move alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PolicyTarget<'a> {
+    best: MoveIndex,
+    visits: &'a [u8],
+}
+
+impl PolicyTarget<'_> {
+    /// A weight for each of the position's legal moves.
+    pub(crate) fn weights(self, rules: Rules, position: &Position) -> impl Iterator<Item = u8> {
+        let count = position.legal_moves(rules.variant).len();
+        (0..count).map(move |index| {
+            self.visits.get(index).copied().unwrap_or(u8::from(index == usize::from(self.best)))
+        })
+    }
+}
+
+/// Each position that has targets: those of the game after its opening, and then its branches.
 pub(crate) fn targets<'a>(
-    stored: &'a StoredGame,
-    game: &'a Game,
+    game: &'a Replay<'_>,
     td_lambda: f32,
-) -> impl Iterator<Item = (Position, Value, &'a [u8])> {
-    let values = value_targets(stored, game.position().mover(), td_lambda);
-    let plies = stored.plies.iter().zip(values).zip(game.plies()).skip(stored.opening_plies());
-    plies.filter_map(|((ply, value), (position, _))| match &ply.search {
-        Some(search) => Some((position, value, &search.policy[..])),
-        // Alpha-beta scores a quiet position even if it has only one move.
-        None if !position.must_capture() => Some((position, value, &[u8::MAX][..])),
-        None => None,
-    })
+) -> impl Iterator<Item = (&'a Position, Value, PolicyTarget<'a>)> {
+    let plies = game.plies.iter().zip(value_targets(game, td_lambda)).skip(game.opening_plies);
+    // Alpha-beta scores a quiet position even if it has only one move.
+    let played = plies.filter(|(ply, _)| ply.search.is_some() || !ply.played.is_capture()).map(
+        |(ply, value)| {
+            let best = ply.search.map_or(0, |search| search.best);
+            (&ply.position, value, PolicyTarget { best, visits: ply.visits })
+        },
+    );
+    played.chain(game.branches.iter().map(|(position, branch)| {
+        (position, branch.value.get(), PolicyTarget { best: branch.best, visits: &[] })
+    }))
 }
 
 /// Weights as probabilities.
@@ -50,18 +70,13 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(crate) fn all_in(
-        number: u64,
-        stored: &StoredGame,
-        game: &Game,
-        td_lambda: f32,
-    ) -> Vec<Self> {
-        let sample = |(position, value, weights)| Self {
-            position,
+    pub(crate) fn all_in(game: &Replay<'_>, td_lambda: f32) -> Vec<Self> {
+        let sample = |(position, value, policy): (&Position, Value, PolicyTarget<'_>)| Self {
+            position: *position,
             value,
-            policy: shares(weights).collect(),
-            is_held_out: is_held_out(number),
+            policy: shares(&Vec::from_iter(policy.weights(game.rules, position))).collect(),
+            is_held_out: is_held_out(game.number),
         };
-        targets(stored, game, td_lambda).map(sample).collect()
+        targets(game, td_lambda).map(sample).collect()
     }
 }

@@ -1,81 +1,99 @@
-use lasca_rules::Colour;
+//! The value targets of the positions that a game passed through.
+
+use lasca_rules::Outcome;
 use lasca_search::Value;
 
-use crate::shard::StoredGame;
+use crate::replay::Replay;
+use crate::shard::Search;
 
-/// The value target at each ply, for the side to move there: TD(λ) over the search values.
+/// The value target at each ply, for the side to move there.
+pub(crate) fn value_targets(game: &Replay<'_>, td_lambda: f32) -> Vec<Value> {
+    let is_resigned = !game.is_played_out() && game.outcome != Outcome::Draw;
+    let result = match game.plies.last().and_then(|ply| ply.search) {
+        // A resignation rests on the last search, so the game shows no more than that search did.
+        Some(last) if is_resigned => last.value.get().for_opponent(),
+        _ => Value::of_mover(2.0 * game.outcome.score_for(game.end.mover()) - 1.0),
+    };
+    td_lambda_returns(game.plies.iter().map(|ply| ply.search), result, td_lambda)
+}
+
+/// TD(λ) over the search values, going back from the `result` for the side to move at the end.
 ///
-/// Going back from the result, each searched ply keeps `td_lambda` of the later target and takes
-/// the rest from its own search. Where the move played was not that search's choice, what followed
-/// says nothing about the position, and the search value stands alone, as in Watkins's Q(λ).
-pub(crate) fn value_targets(game: &StoredGame, last_mover: Colour, td_lambda: f32) -> Vec<Value> {
-    let mut target = Value::of_mover(2.0 * game.outcome.score_for(last_mover) - 1.0);
-    let mut targets = vec![Value::DRAW; game.plies.len()];
-    for (ply, slot) in targets.iter_mut().enumerate().rev() {
-        target = target.for_opponent();
-        if let Some(label) = game.label(ply) {
-            let kept = if label.agrees { td_lambda } else { 0.0 };
-            target = Value::of_mover(kept * target.get() + (1.0 - kept) * label.value().get());
+/// A move that is slightly worse than the best keeps the trace, and its regret is added back to what
+/// followed, as in Q*(λ) (Harutyunyan et al., 2016). A mistake cuts the trace, as in Watkins's Q(λ).
+fn td_lambda_returns(
+    searches: impl DoubleEndedIterator<Item = Option<Search>>,
+    result: Value,
+    td_lambda: f32,
+) -> Vec<Value> {
+    let step_back = |target: &mut Value, search: Option<Search>| {
+        *target = target.for_opponent();
+        if let Some(Search { value, regret, .. }) = search {
+            let value = value.get().get();
+            let error = regret.if_tolerable().map_or(0.0, |regret| target.get() + regret - value);
+            *target = Value::of_mover((value + td_lambda * error).clamp(-1.0, 1.0));
         }
-        *slot = target;
-    }
+        Some(*target)
+    };
+    let mut targets: Vec<Value> = searches.rev().scan(result, step_back).collect();
+    targets.reverse();
     targets
 }
 
 #[cfg(test)]
 mod tests {
-    use lasca_rules::Outcome;
-
     use super::*;
-    use crate::shard::{Label, SearchResult, StoredPly};
+    use crate::Config;
+    use crate::selfplay::tests::shard;
+    use crate::shard::{Regret, StoredValue};
 
-    /// Targets for White, Black and White again, after which Black is to move.
-    fn targets(outcome: Outcome, td_lambda: f32, black_played: u16) -> Vec<f32> {
-        let ply = |played: u16, value: Value| StoredPly {
-            played,
-            search: Some(SearchResult::new(0, value, &[1.0, 0.0])),
+    /// Targets for a level choice, the opponent's choice with this value and regret, and a forced move.
+    fn targets(result: Value, td_lambda: f32, value: Value, regret: f32) -> Vec<f32> {
+        let search = |value: Value, regret: f32| Search {
+            best: 0,
+            value: StoredValue::new(value),
+            regret: Regret::between(Value::of_mover(regret), Value::DRAW),
         };
-        let plies = vec![
-            ply(0, Value::DRAW),
-            ply(black_played, Value::WIN),
-            StoredPly { played: 0, search: None },
-        ];
-        value_targets(&StoredGame::new(plies, outcome), Colour::Black, td_lambda)
-            .into_iter()
-            .map(Value::get)
-            .collect()
+        let searches = [Some(search(Value::DRAW, 0.0)), Some(search(value, regret)), None];
+        td_lambda_returns(searches.into_iter(), result, td_lambda).into_iter().map(Value::get).collect()
     }
 
     #[test]
     fn the_result_is_seen_from_each_movers_side() {
-        assert_eq!(targets(Outcome::Win(Colour::White), 1.0, 0), [1.0, -1.0, 1.0]);
-        assert_eq!(targets(Outcome::Win(Colour::Black), 1.0, 0), [-1.0, 1.0, -1.0]);
-    }
-
-    #[test]
-    fn a_draw_is_not_labelled_as_a_win() {
-        assert_eq!(targets(Outcome::Draw, 1.0, 0), [0.0; 3]);
+        assert_eq!(targets(Value::LOSS, 1.0, Value::WIN, 0.0), [1.0, -1.0, 1.0]);
+        assert_eq!(targets(Value::WIN, 1.0, Value::WIN, 0.0), [-1.0, 1.0, -1.0]);
+        assert_eq!(targets(Value::DRAW, 1.0, Value::WIN, 0.0), [0.0; 3]);
     }
 
     #[test]
     fn search_values_are_mixed_in_going_back() {
-        assert_eq!(targets(Outcome::Win(Colour::White), 0.75, 0), [0.375, -0.5, 1.0]);
+        assert_eq!(targets(Value::LOSS, 0.75, Value::WIN, 0.0), [0.375, -0.5, 1.0]);
     }
 
     #[test]
-    fn a_label_replaces_the_search_value_and_cuts_off_a_move_that_it_would_not_play() {
-        let target = |agrees: bool| {
-            let search = Some(SearchResult::new(0, Value::LOSS, &[1.0, 0.0]));
-            let plies = vec![StoredPly { played: 0, search }];
-            let mut game = StoredGame::new(plies, Outcome::Win(Colour::White));
-            game.labels = vec![Some(Label::new(Value::DRAW, agrees))];
-            value_targets(&game, Colour::Black, 0.75)[0].get()
-        };
-        assert_eq!([true, false].map(target), [0.75, 0.0]);
+    fn a_slightly_worse_move_keeps_the_trace_and_is_given_its_regret_back() {
+        assert_eq!(targets(Value::LOSS, 0.5, Value::DRAW, 0.1), [0.225, -0.45, 1.0]);
     }
 
     #[test]
-    fn a_random_move_cuts_off_what_followed() {
-        assert_eq!(targets(Outcome::Win(Colour::White), 0.75, 1), [-0.75, 1.0, 1.0]);
+    fn a_mistake_cuts_off_what_followed() {
+        assert_eq!(targets(Value::LOSS, 0.75, Value::WIN, 0.11), [-0.75, 1.0, 1.0]);
+    }
+
+    #[test]
+    fn a_resigned_game_ends_on_its_last_search_value_and_any_other_on_its_result() {
+        let shard = shard(&Config::for_tests(&["selfplay.resign=0.5"]), 0..200);
+        let kinds = shard.replay(|kinds: &mut Vec<bool>, game| {
+            let (last, target) = (game.plies.last().unwrap(), value_targets(game, 1.0).pop().unwrap());
+            let expected = match last.search {
+                Some(search) if search.regret != Regret::NONE => return,
+                Some(search) if !game.is_played_out() => search.value.get().chances(),
+                _ => game.outcome.score_for(last.position.mover()),
+            };
+            assert!((target.chances() - expected).abs() < 1e-6);
+            kinds.push(game.is_played_out());
+        });
+        let kinds = kinds.unwrap().concat();
+        assert!(kinds.contains(&true) && kinds.contains(&false));
     }
 }

@@ -1,16 +1,16 @@
 use std::collections::VecDeque;
 
 use lasca_learn::{Batch, Target};
-use lasca_rules::{Game, Move, PackedPosition, Position, Rules};
+use lasca_net::Shape;
+use lasca_rules::{Move, PackedPosition, Position, Rules};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
-use rayon::prelude::*;
 
-use crate::Generation;
-use crate::config::WindowConfig;
+use crate::config::LearnerConfig;
 use crate::diagnostics::Probes;
+use crate::replay::Replay;
 use crate::sample::{is_held_out, shares, targets};
-use crate::shard::{GAMES_A_TASK, Shard, StoredGame};
+use crate::{Config, Generation};
 
 /// The positions of one generation's games, with their targets.
 #[derive(Debug, Default)]
@@ -26,50 +26,45 @@ pub(crate) struct Samples {
 struct PackedSample {
     position: PackedPosition,
     value: Value,
-    /// Where its weights start in `policies`.
+    /// Where its weights start in `policies`, or [`NO_POLICY`].
     policy: u32,
 }
+
+const NO_POLICY: u32 = u32::MAX;
 
 /// Picks a generation's training samples or its held-out ones.
 type List = fn(&Samples) -> &[PackedSample];
 
+/// Whether a game is among the `share` that train the policy. Multiples of the golden ratio spread
+/// them evenly over the numbers.
+fn trains_policy(game_number: u64, share: f64) -> bool {
+    (game_number as f64 * std::f64::consts::GOLDEN_RATIO).fract() < share
+}
+
 impl Samples {
-    /// `games` are the shard's, replayed.
-    pub(crate) fn add(&mut self, shard: &Shard, games: &[Game], td_lambda: f32) {
-        let tasks = (shard.games.par_chunks(GAMES_A_TASK), games.par_chunks(GAMES_A_TASK));
-        let sample = |(task, (stored, games)): (usize, (&[StoredGame], &[Game]))| {
-            let mut part = Self::default();
-            for (index, (stored, game)) in (task * GAMES_A_TASK..).zip(stored.iter().zip(games)) {
-                part.add_game(shard.first_game.wrapping_add(index as u64), stored, game, td_lambda);
-            }
-            part
-        };
-        let parts: Vec<Self> = tasks.into_par_iter().enumerate().map(sample).collect();
-        parts.into_iter().for_each(|part| self.append(part));
-    }
-
-    fn add_game(&mut self, number: u64, stored: &StoredGame, game: &Game, td_lambda: f32) {
+    pub(crate) fn add_game(&mut self, game: &Replay<'_>, config: &LearnerConfig) {
         self.games += 1;
-        let is_held_out = is_held_out(number);
+        let is_held_out = is_held_out(game.number);
         if is_held_out {
-            self.probes.add_game(stored, game);
+            self.probes.add_game(game);
         }
+        let has_policy = is_held_out || trains_policy(game.number, config.policy_share);
         let list = if is_held_out { &mut self.held_out } else { &mut self.training };
-        for (position, value, policy) in targets(stored, game, td_lambda) {
-            let start = self.policies.len() as u32;
-            list.push(PackedSample {
-                position: PackedPosition::new(&position),
-                value,
-                policy: start,
-            });
-            self.policies.extend(policy);
+        for (position, value, target) in targets(game, config.td_lambda as f32) {
+            let mut policy = NO_POLICY;
+            if has_policy {
+                policy = self.policies.len() as u32;
+                self.policies.extend(target.weights(game.rules, position));
+            } else if position.must_capture() {
+                continue;
+            }
+            list.push(PackedSample { position: PackedPosition::new(position), value, policy });
         }
     }
 
-    fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         let before = self.policies.len() as u32;
-        let moved =
-            |sample: PackedSample| PackedSample { policy: before + sample.policy, ..sample };
+        let moved = |sample: PackedSample| PackedSample { policy: sample.policy.saturating_add(before), ..sample };
         self.games += other.games;
         self.training.extend(other.training.into_iter().map(moved));
         self.held_out.extend(other.held_out.into_iter().map(moved));
@@ -88,7 +83,8 @@ impl Samples {
         self.policies.shrink_to_fit();
     }
 
-    /// A sample's position, its legal moves and their probabilities, in the mirror if asked.
+    /// A sample's position, in the mirror if asked. If it has a policy, that also gives its legal
+    /// moves and their probabilities.
     fn unpack(
         &self,
         rules: Rules,
@@ -97,15 +93,15 @@ impl Samples {
         moves: &mut Vec<Move>,
         policy: &mut Vec<f32>,
     ) -> Position {
-        let position = sample.position.unpack();
         moves.clear();
-        position.for_each_move(rules.variant, |legal| {
-            moves.push(if is_mirrored { legal.mirrored() } else { legal })
-        });
-        let weights = &self.policies[sample.policy as usize..][..moves.len()];
         policy.clear();
-        policy.extend(shares(weights));
-        if is_mirrored { position.mirrored() } else { position }
+        if sample.policy != NO_POLICY {
+            sample.position.unpack().for_each_move(rules.variant, |legal| {
+                moves.push(if is_mirrored { legal.mirrored() } else { legal })
+            });
+            policy.extend(shares(&self.policies[sample.policy as usize..][..moves.len()]));
+        }
+        sample.position.unpack_mirrored_if(is_mirrored)
     }
 }
 
@@ -113,20 +109,19 @@ impl Samples {
 #[derive(Debug)]
 pub(crate) struct Window {
     rules: Rules,
+    shape: Shape,
     oldest: Generation,
     generations: VecDeque<Samples>,
 }
 
 impl Window {
     /// `generations` run on from `oldest` without a gap.
-    pub(crate) fn new(rules: Rules, oldest: Generation, generations: Vec<Samples>) -> Self {
-        Self { rules, oldest, generations: generations.into() }
+    pub(crate) fn new(config: &Config, oldest: Generation, generations: Vec<Samples>) -> Self {
+        Self { rules: config.rules(), shape: config.shape(), oldest, generations: generations.into() }
     }
 
-    /// The oldest generation to keep once `fresh` games have brought the run's to `total`.
-    pub(crate) fn oldest_after(&self, config: &WindowConfig, fresh: u64, total: u64) -> Generation {
-        let wanted =
-            ((total as f64 * config.share) as u64).clamp(config.min_games, config.max_games);
+    /// The oldest generation to keep in order to hold `wanted` games, once `fresh` ones are added.
+    pub(crate) fn oldest_after(&self, fresh: u64, wanted: u64) -> Generation {
         let mut games = self.games() + fresh;
         let is_spare = |samples: &&Samples| {
             games -= samples.games;
@@ -182,35 +177,32 @@ impl Window {
     }
 
     fn batch(&self, list: List, size: usize, rng: &mut Rng) -> Batch {
-        let (mut batch, mut moves, mut policy) = (Batch::default(), Vec::new(), Vec::new());
+        let (mut batch, mut moves, mut policy) = (Batch::new(self.rules, self.shape), Vec::new(), Vec::new());
         for (samples, sample) in self.draw(list, size, rng) {
             let position =
                 samples.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);
-            batch.push(
-                self.rules,
-                &position,
-                &moves,
-                Target { value: sample.value, policy: &policy },
-            );
+            batch.push(&position, Target { value: sample.value, moves: &moves, policy: &policy });
         }
         batch
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use std::collections::HashMap;
 
     use lasca_search::Seed;
 
     use super::*;
-    use crate::{Config, selfplay::tests::shard};
+    use crate::intake::Digest;
+    use crate::selfplay::tests::shard;
+
+    pub(crate) fn samples_under(config: &Config, numbers: std::ops::Range<u64>) -> Samples {
+        Digest::of(config, &shard(config, numbers)).unwrap().samples
+    }
 
     fn samples(numbers: std::ops::Range<u64>) -> Samples {
-        let shard = shard(&Config::for_tests(&[]), numbers);
-        let mut samples = Samples::default();
-        samples.add(&shard, &shard.replay().unwrap(), 0.8);
-        samples
+        samples_under(&Config::for_tests(&["learner.policy_share=1"]), numbers)
     }
 
     #[test]
@@ -231,17 +223,23 @@ mod tests {
     }
 
     #[test]
-    fn games_give_the_same_samples_together_as_one_by_one() {
-        let shard = shard(&Config::for_tests(&[]), 0..GAMES_A_TASK as u64 + 60);
-        let (mut apart, games) = (Samples::default(), shard.replay().unwrap());
-        for (number, (stored, game)) in (0..).zip(shard.games.iter().zip(&games)) {
-            apart.add_game(number, stored, game, 0.8);
+    fn games_give_the_same_samples_in_parts_as_one_by_one() {
+        let (config, mut apart) = (Config::for_tests(&["learner.policy_share=0.3"]), Samples::default());
+        for stored in (0..).zip(&shard(&config, 0..200).games) {
+            let game = Replay::new(stored.0, config.rules(), Position::start(), stored.1).unwrap();
+            apart.add_game(&game, &config.learner);
         }
-        let mut together = Samples::default();
-        together.add(&shard, &games, 0.8);
+        let together = samples_under(&config, 0..200);
         let contents = |it: &Samples| format!("{:?}", (&it.training, &it.held_out, &it.policies));
-        assert!(contents(&together) == contents(&apart) && together.games == games.len() as u64);
-        assert_eq!(together.positions() as usize, apart.training.len() + apart.held_out.len());
+        assert!(contents(&together) == contents(&apart) && together.games == 200);
+    }
+
+    #[test]
+    fn only_a_share_of_the_samples_train_the_policy_and_the_rest_are_all_quiet() {
+        let all = samples_under(&Config::for_tests(&["learner.policy_share=0.2"]), 0..200).training;
+        let values_only = Vec::from_iter(all.iter().filter(|sample| sample.policy == NO_POLICY));
+        assert!((0.7..0.85).contains(&(values_only.len() as f32 / all.len() as f32)));
+        assert!(values_only.iter().all(|sample| !sample.position.unpack().must_capture()));
     }
 
     #[test]
@@ -252,7 +250,7 @@ mod tests {
             generations[2].training.len(),
         );
         let (window, mut rng) =
-            (Window::new(Rules::default(), Generation(0), generations), Seed(1).rng());
+            (Window::new(&Config::for_tests(&[]), Generation(0), generations), Seed(1).rng());
         let mut counts = HashMap::new();
         for (samples, sample) in window.draw(|it| &it.training, 400 * total, &mut rng) {
             *counts.entry((samples.games, sample.policy)).or_insert(0) += 1;
@@ -275,10 +273,10 @@ mod tests {
 
     #[test]
     fn the_window_grows_with_the_run_and_drops_its_oldest_generations() {
-        let config = WindowConfig { share: 0.5, min_games: 20, max_games: 35 };
-        let mut window = Window::new(Rules::default(), Generation(0), Vec::new());
+        let config = Config::for_tests(&["window.share=0.5", "window.min_games=20", "window.max_games=35"]);
+        let mut window = Window::new(&config, Generation(0), Vec::new());
         let sizes = (1..=9).map(|generations| {
-            let oldest = window.oldest_after(&config, 10, 10 * generations);
+            let oldest = window.oldest_after(10, config.window_games(10 * generations));
             window.push(Samples { games: 10, ..Samples::default() }, oldest);
             window.games()
         });

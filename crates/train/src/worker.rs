@@ -16,7 +16,8 @@ pub struct Worker {
     device: Device,
     config: Config,
     progress: Progress,
-    best: Agent,
+    /// The run's newest candidate that could be read.
+    agent: Agent,
     id: Producer,
     claim: Claim,
     games: u64,
@@ -27,9 +28,9 @@ impl Worker {
     pub fn join(path: &Path, defaults: &Config, device: Device) -> Result<Self, Error> {
         let run = Run::open(path)?;
         let progress = run.progress()?;
-        let (config, best) = (progress.settings(defaults)?, load_best(&run, &progress, &device)?);
+        let (config, agent) = (progress.settings(defaults)?, load_newest(&run, &progress, &device)?);
         let (id, claim) = run.claim_producer()?;
-        Ok(Self { run, device, config, progress, best, id, claim, games: 0 })
+        Ok(Self { run, device, config, progress, agent, id, claim, games: 0 })
     }
 
     /// The run's directory.
@@ -48,22 +49,22 @@ impl Worker {
     }
 
     /// The generation of the network that it is playing with.
-    pub fn best(&self) -> Generation {
-        self.best.generation
+    pub fn generation(&self) -> Generation {
+        self.agent.generation
     }
 
-    /// Plays a shard on the current `rayon` pool with the run's latest settings and best, and hands
+    /// Plays a shard on the current `rayon` pool with the run's latest settings and candidate, and hands
     /// it in. Returns `false` if it is stopped, or if a generation's games are waiting already.
     pub fn work(&mut self, stop: &Stop) -> Result<bool, Error> {
         self.follow()?;
         let (settings, started) = (&self.config.selfplay, Instant::now());
         let waiting = self.run.inbox()?.len() as u64 * settings.shard_games;
-        if waiting >= settings.quota(self.progress.games) {
+        if waiting >= self.config.quota(self.progress.games) {
             return Ok(false);
         }
         let numbers = self.games..self.games + settings.shard_games;
         let played =
-            selfplay::play(&self.config, &self.best, self.progress.effort, self.id, numbers, stop);
+            selfplay::play(&self.config, &self.agent, self.id, numbers, stop);
         let Some((mut shard, _)) = played.map(Some).or_else(Halt::into_result)? else {
             return Ok(false);
         };
@@ -76,16 +77,20 @@ impl Worker {
     fn follow(&mut self) -> Result<(), Error> {
         // On a shared disk, a listing can be so old that its progress files are gone.
         let Ok(progress) = self.run.progress() else { return Ok(()) };
-        if progress.best() != self.best.generation {
-            self.best = load_best(&self.run, &progress, &self.device)?;
+        if progress.generation != self.agent.generation {
+            self.agent = load_newest(&self.run, &progress, &self.device)?;
         }
         (self.config, self.progress) = (progress.settings(&self.config)?, progress);
         Ok(())
     }
 }
 
-fn load_best(run: &Run, progress: &Progress, device: &Device) -> Result<Agent, Error> {
-    // The trainer reports any damage, and a worker plays on with the last sound network.
+fn load_newest(run: &Run, progress: &Progress, device: &Device) -> Result<Agent, Error> {
+    // The trainer reports any damage, and a worker plays on with the last sound best.
+    let newest = run.read_checkpoint(progress.generation);
+    if let Some(checkpoint) = Error::tolerate(newest, &mut Vec::new())? {
+        return Ok(Agent::new(progress.generation, &checkpoint.weights, device));
+    }
     let mut progress = progress.clone();
     let weights = run.read_best(&mut progress, &mut Vec::new())?;
     Ok(Agent::new(progress.best(), &weights, device))

@@ -90,7 +90,10 @@ impl DenseLearner {
             model.tensors.into_iter().map(|leaf| leaf.autodiff().require_grad()).collect();
         let losses = LossTensors::new(model.forward(&batch.inputs), batch, Counts::of([batch]));
         let mut found = losses.total(policy_weight).backward();
-        let take = |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("the loss depends on it");
+        // The policy head has no gradient in a batch without moves.
+        let take = |leaf: &Tensor<2>| {
+            leaf.grad_remove(&mut found).unwrap_or_else(|| Tensor::zeros(leaf.dims(), &self.device.burn))
+        };
         model.tensors.iter().map(take).collect()
     }
 }

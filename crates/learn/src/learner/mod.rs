@@ -28,9 +28,9 @@ enum Path {
 }
 
 impl Learner {
-    /// The size of part that suits [`Self::step_in_parts`]: it stays in a core's cache, and is
-    /// large enough to hide what `burn` spends on each operation.
-    pub const PART: usize = 256;
+    /// The size of part that suits [`Self::step_in_parts`]: it is large enough to hide what `burn`
+    /// spends on each operation, and the cost of the part's own gradient table.
+    pub const PART: usize = 1024;
 
     /// Starts from these weights.
     pub fn new(weights: &Weights, device: &Device) -> Self {

@@ -44,6 +44,8 @@ static STRIDES: [[u16; PADDED]; Square::COUNT] = {
 impl Patterns {
     /// The rows that are active in any position: one for each line.
     pub const ACTIVE: usize = 2 * LINE_PAIRS;
+    /// The rows that belong to a line and its mirror image. They lie together.
+    pub const ROWS_PER_PAIR: usize = ROWS_PER_PAIR as usize;
     /// The rows of the table.
     pub const ROWS: usize = LINE_PAIRS * ROWS_PER_PAIR as usize;
 
@@ -71,6 +73,13 @@ impl Patterns {
     #[inline(always)]
     pub fn rows(&self) -> impl Iterator<Item = [usize; 2]> {
         self.0[..Self::ACTIVE].iter().map(|&row| [row.into(), (row ^ 1).into()])
+    }
+
+    /// The same for the two lines of one pair, counted from the pair's first row.
+    #[inline(always)]
+    pub fn rows_in_pair(&self, pair: usize) -> [[usize; 2]; 2] {
+        let place = |line: usize| usize::from(self.0[2 * pair + line]) - pair * Self::ROWS_PER_PAIR;
+        [[place(0), place(0) ^ 1], [place(1), place(1) ^ 1]]
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use lasca_rules::{Position, Rules};
 use super::{Tree, TreeSettings};
 use crate::{Analysis, Engine, Evaluator, Limits, Line, Score};
 
-/// The leaves that are searched before the first report.
+/// The simulations before the first report.
 const FIRST_REPORT: u64 = 256;
 
 /// Tree search with an evaluator that answers at once.
@@ -31,7 +31,7 @@ impl<E: Evaluator> TreeEngine<E> {
             );
         }
         let depth = lines.first().map_or(0, |line| line.moves.len());
-        Analysis { lines, depth, nodes: self.tree.leaves() }
+        Analysis { lines, depth, nodes: self.tree.simulations() }
     }
 }
 
@@ -47,14 +47,14 @@ impl<E: Evaluator + Send> Engine for TreeEngine<E> {
         let most = limits.nodes.unwrap_or(u64::MAX).max(1);
         let mut next_report = FIRST_REPORT;
         loop {
-            let budget = limits.next_check(self.tree.leaves());
+            let budget = limits.next_check(self.tree.simulations());
             self.tree.search(&mut self.evaluator, budget);
-            let leaves = self.tree.leaves();
-            let is_stuck = leaves < budget && !(self.tree.is_full() && self.tree.make_room());
-            if is_stuck || leaves >= most || limits.is_time_up(started) {
+            let done = self.tree.simulations();
+            let is_stuck = done < budget && !(self.tree.is_full() && self.tree.make_room());
+            if is_stuck || done >= most || limits.is_time_up(started) {
                 return self.analysis(limits);
             }
-            if leaves >= next_report {
+            if done >= next_report {
                 next_report += next_report / 2;
                 let analysis = self.analysis(limits);
                 if limits.has_had_enough(started, analysis.depth) {

@@ -1,5 +1,6 @@
 //! The arithmetic of tree search, as pure functions of a node and its children.
 
+use super::TreeKind;
 use super::node::{Node, Proof};
 use crate::Value;
 
@@ -11,17 +12,41 @@ const FIRST_PLAY_REDUCTION: f32 = 0.1;
 pub(super) fn puct(parent: &Node, children: &[Node], exploration: f32) -> usize {
     let scale = exploration * (parent.visits as f32).sqrt();
     let untried = parent.value.get() - FIRST_PLAY_REDUCTION;
+    highest(children, |child| {
+        let q = child.q() + untried * child.is_untried();
+        q + scale * child.prior / (child.visits as f32 + 1.0)
+    })
+}
+
+/// The child with the highest value plus a bonus that falls with its visits, leaving out refuted moves.
+#[inline]
+pub(super) fn best_first(parent: &Node, children: &[Node], exploration: f32) -> usize {
+    let scale = exploration * (parent.visits as f32).sqrt() * parent.value.spread();
+    highest(children, |child| child.q() + scale / child.visits as f32)
+}
+
+/// The index of the child with the highest score, of those that are not refuted. No score is below -2.
+#[inline]
+fn highest(children: &[Node], score: impl Fn(&Node) -> f32) -> usize {
     // The scores are made positive, so that their bits sort as they do, and the index goes in the
     // lowest. That finds the best with no branch to mispredict.
     let rank = |(index, child): (usize, &Node)| {
-        let q = child.q() + untried * child.is_untried();
-        let score = 2.0 + q + scale * child.prior / (child.visits as f32 + 1.0);
-        (u64::from(score.to_bits()) * u64::from(!child.is_refuted())) << 16 | index as u64
+        let bits = u64::from((2.0 + score(child)).to_bits());
+        (bits * u64::from(!child.is_refuted())) << 16 | index as u64
     };
     children.iter().enumerate().map(rank).fold(0, u64::max) as u16 as usize
 }
 
-/// A node's value: the mean over its visits, mixed with the value of its best move.
+/// The value of a node's best move, and whether any of its moves has a proved result.
+#[inline]
+pub(super) fn minimax(children: &[Node]) -> (Value, bool) {
+    let (best, has_proof) = children.iter().fold((-1.0, false), |(best, has_proof), child| {
+        (if child.q() > best { child.q() } else { best }, has_proof | child.proof.is_some())
+    });
+    (Value::of_mover(best), has_proof)
+}
+
+/// A node's value under PUCT: the mean over its visits, mixed with the value of its best move.
 ///
 /// The mean alone is slow to see the one move that works, and Lasca is full of those.
 #[inline]
@@ -59,12 +84,14 @@ pub(super) fn proof(children: &[Node]) -> Option<Proof> {
     })
 }
 
-/// How good a move is to play: its value, less an allowance for a shallow look.
-pub(super) fn merit(child: &Node) -> f32 {
+/// How good a move is to play: its value, less under PUCT an allowance for a shallow look.
+#[inline]
+pub(super) fn merit(kind: TreeKind, child: &Node) -> f32 {
     const DOUBT: f32 = 0.2;
     match child.proof {
         Some(Proof::Draw) => 0.0,
         Some(_) => child.move_score().hundredths() as f32,
+        None if kind == TreeKind::BestFirst => child.q(),
         None if child.visits == 0 => child.prior - 3.0,
         None => child.q() - DOUBT / (child.visits as f32).sqrt(),
     }
@@ -100,6 +127,14 @@ mod tests {
         // The scores are 0.5 + c × 0.1 and 0.1 + c × 0.8.
         let (parent, children) = (child(1.0, 4, 0.0), [child(0.2, 3, 0.5), child(0.8, 1, 0.1)]);
         assert_eq!([0.5, 0.6].map(|c| puct(&parent, &children, c)), [0, 1]);
+    }
+
+    #[test]
+    fn best_first_turns_to_a_less_visited_move_sooner_in_a_level_position() {
+        // The scores are 0.5 + b / 4 and 0.2 + b, where b is 2 × c × the parent's spread.
+        let children = [child(0.0, 4, 0.5), child(0.0, 1, 0.2)];
+        let chosen = |(q, c): (f32, f32)| best_first(&child(0.0, 4, q), &children, c);
+        assert_eq!([(0.0, 0.18), (0.0, 0.2), (0.5, 0.2)].map(chosen), [0, 1, 0]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use lasca_rules::Move;
+use lasca_rules::{Move, Outcome};
 
 use crate::{Score, Value};
 
@@ -10,6 +10,17 @@ pub(super) enum Proof {
     Win(u8),
     Loss(u8),
     Draw,
+}
+
+impl Proof {
+    /// The result of a game that is over. Only the side to move can have lost.
+    #[inline]
+    pub(super) const fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(_) => Self::Loss(0),
+            Outcome::Draw => Self::Draw,
+        }
+    }
 }
 
 /// A move and what is known about the position after it.
@@ -46,6 +57,12 @@ impl Node {
             child_count: 0,
             proof: None,
         }
+    }
+
+    /// A node that is given its value along with its siblings, which counts as its first visit.
+    #[inline]
+    pub(super) const fn visited(played: Move) -> Self {
+        Self { visits: 1, ..Self::new(Some(played), 0.0) }
     }
 
     /// The evaluator's opinion. A forced move or a capture has none: it is judged by what follows.

@@ -1,9 +1,9 @@
-//! What happens at the root: noise before a search, results after it, and moving on.
+//! What happens at the root: noise before a search, and results after it.
 
-use std::{iter, mem};
+use std::iter;
 
 use lasca_rules::{Move, Position};
-use rand::seq::IndexedRandom;
+use rand::RngExt;
 use rand_distr::{Distribution, Gamma};
 
 use super::{Node, Tree, formulas};
@@ -13,17 +13,31 @@ use crate::{Line, Rng, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RootMove {
+    /// Its place among the legal moves.
+    pub index: usize,
     /// The move.
     pub played: Move,
-    /// Its worth to the side that plays it.
+    /// Its worth to the side that plays it, unless it was never tried.
+    pub value: Option<Value>,
+}
+
+/// A quiet position below the root whose moves the search has compared.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SideNode<'a> {
+    /// The way from the root, as each move's place among the legal ones.
+    pub path: &'a [u16],
+    /// The position.
+    pub position: &'a Position,
+    /// Its value from the search.
     pub value: Value,
-    /// Its share of the search's policy. The shares add up to 1.
-    pub share: f32,
+    /// The place of its best move among the legal ones.
+    pub best: u16,
 }
 
 impl Tree {
     /// Replaces a `share` of the root's priors with noise from a flat Dirichlet distribution.
-    /// The root must have been expanded.
+    /// The root must have been expanded. Only PUCT reads priors.
     pub fn add_noise(&mut self, share: f32, rng: &mut Rng) {
         let children = self.root().children();
         let gamma = Gamma::new(1.0_f32, 1.0).expect("both parameters are positive");
@@ -36,56 +50,54 @@ impl Tree {
     }
 
     /// The root's moves in their legal order, or none if it has not been expanded.
-    pub fn root_moves(&self) -> Vec<RootMove> {
-        let (root, children) = (self.root(), &self.nodes[self.root().children()]);
+    pub fn root_moves(&self) -> impl ExactSizeIterator<Item = RootMove> {
+        (0..self.root().children().len()).map(|index| self.root_move(index))
+    }
+
+    /// A weight for each of the root's moves, in proportion to its share of the search.
+    pub fn root_visits(&self) -> impl Iterator<Item = f32> + Clone {
+        let root = self.root();
         let best = self.best_child(root).map_or(0.0, Node::q);
-        let weight = |child: &Node| match root.proof {
+        self.nodes[root.children()].iter().map(move |child| match root.proof {
             // A proof ends the search early, so the visits say little.
             Some(_) => f32::from(child.proof.is_some() && child.q() == best),
             None if child.is_refuted() => 0.0,
             None => child.visits as f32 + child.prior,
-        };
-        let total = children.iter().map(weight).sum::<f32>().max(f32::MIN_POSITIVE);
-        let describe = |child: &Node| {
-            Some(RootMove {
-                played: child.played?,
-                value: child.value.for_opponent(),
-                share: weight(child) / total,
-            })
-        };
-        children.iter().filter_map(describe).collect()
+        })
     }
 
     /// The move to play, once the root has been expanded.
-    pub fn best_move(&self) -> Option<Move> {
-        self.best_child(self.root())?.played
+    pub fn best_move(&self) -> Option<RootMove> {
+        Some(self.root_move(self.best_index(self.root())?))
     }
 
     /// A move drawn by a softmax over the moves' merits, once the root has been expanded.
     /// At a `temperature` of 0 it is the best.
-    pub fn sample_move(&self, temperature: f32, rng: &mut Rng) -> Option<Move> {
-        let best = formulas::merit(self.best_child(self.root())?);
-        let weight = |child: &Node| ((formulas::merit(child) - best) / temperature.max(1e-9)).exp();
-        self.nodes[self.root().children()].choose_weighted(rng, weight).ok()?.played
+    pub fn sample_move(&mut self, temperature: f32, rng: &mut Rng) -> Option<RootMove> {
+        let (children, kind) = (self.root().children(), self.settings.kind);
+        let logit = |child: &Node| formulas::merit(kind, child) / temperature.max(1e-9);
+        self.priors.clear();
+        self.priors.extend(self.nodes[children].iter().map(logit));
+        formulas::softmax(&mut self.priors);
+        let mut left = rng.random::<f32>();
+        let drawn = self.priors.iter().position(|chance| {
+            left -= chance;
+            left < 0.0
+        });
+        drawn.map(|index| self.root_move(index)).or_else(|| self.best_move())
     }
 
-    /// Makes the position after a legal move the root, keeping what is known below it.
-    pub fn advance(&mut self, played: Move) {
-        let next = self.position().after(played);
-        let child = self.root().children().find(|&child| self.nodes[child].played == Some(played));
-        self.keep_subtree(child, next);
-    }
-
-    /// Makes `target` the root, keeping what is known below it if it lies a few choices ahead.
-    pub(super) fn move_to(&mut self, target: &Position) {
-        self.keep_subtree(self.find(self.path[0], self.position(), target, 2), *target);
+    /// Visits what playing the root's move with the index `kept` would drop from the tree.
+    pub fn for_each_side_node(&self, kept: usize, mut visit: impl FnMut(SideNode<'_>)) {
+        self.visit_below(self.root(), Some(kept), &mut Default::default(), &mut visit);
     }
 
     /// The best `count` lines, best first. A move that was never visited has no value, and so no
     /// line, unless there is no other: then it has the root's own value.
     pub(super) fn lines(&self, count: usize) -> Vec<Line> {
+        let merit = |child: &Node| formulas::merit(self.settings.kind, child);
         let mut ranked: Vec<&Node> = self.nodes[self.root().children()].iter().collect();
-        ranked.sort_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)));
+        ranked.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let line = |first: &Node| {
             let onward = |node: &&Node| self.best_child(node).filter(|child| child.visits > 0);
             let moves = iter::successors(Some(first), onward).filter_map(|node| node.played);
@@ -101,70 +113,47 @@ impl Tree {
         ranked.into_iter().take(count).map(line).collect()
     }
 
-    /// Halves a full tree by dropping the branches of its least visited quiet nodes, which keep
-    /// their values. Returns whether that made room.
-    pub(super) fn make_room(&mut self) -> bool {
-        let (root_visits, mut least_visits) = (self.root().visits, 2_u32);
-        while self.bytes() >= self.settings.tree_bytes / 2 && least_visits <= root_visits {
-            let is_expendable = |node: &&mut Node| {
-                node.visits < least_visits && node.estimate().is_some() && node.proof.is_none()
-            };
-            self.nodes.iter_mut().filter(is_expendable).for_each(|node| node.child_count = 0);
-            self.compact();
-            least_visits = least_visits.saturating_mul(2);
+    fn root_move(&self, index: usize) -> RootMove {
+        let child = &self.nodes[self.root().first_child as usize + index];
+        RootMove {
+            index,
+            played: child.played.expect("only a root has no move"),
+            value: (child.visits > 0).then(|| child.value.for_opponent()),
         }
-        !self.is_full()
+    }
+
+    fn visit_below(
+        &self,
+        node: &Node,
+        skipped: Option<usize>,
+        path: &mut smallvec::SmallVec<[u16; 32]>,
+        visit: &mut impl FnMut(SideNode<'_>),
+    ) {
+        for (index, child) in self.nodes[node.children()].iter().enumerate() {
+            if child.child_count == 0 || skipped == Some(index) {
+                continue;
+            }
+            path.push(index as u16);
+            // The first visit gives a node only its own estimate.
+            if child.visits > 1 && child.estimate().is_some() {
+                let position = &self.positions[child.position as usize];
+                if let Some(best) = self.best_index(child).filter(|_| !position.must_capture()) {
+                    visit(SideNode { path, position, value: child.value, best: best as u16 });
+                }
+            }
+            self.visit_below(child, None, path, visit);
+            path.pop();
+        }
     }
 
     fn best_child(&self, node: &Node) -> Option<&Node> {
+        Some(&self.nodes[node.first_child as usize + self.best_index(node)?])
+    }
+
+    /// The place among a node's children of the first that has the highest merit.
+    fn best_index(&self, node: &Node) -> Option<usize> {
         let children = self.nodes[node.children()].iter();
-        children.min_by(|a, b| formulas::merit(b).total_cmp(&formulas::merit(a)))
-    }
-
-    fn keep_subtree(&mut self, id: Option<usize>, position: Position) {
-        let Some(id) = id else { return self.reset(position) };
-        // A forced move drops nothing.
-        let is_forced = self.root().children() == (id..id + 1);
-        self.set_root(id, position);
-        if !is_forced {
-            self.compact();
-        }
-        if self.bytes() >= self.settings.tree_bytes / 2 {
-            self.reset(position);
-        }
-    }
-
-    /// Frees all that is not below the root. A small tree then stays in the processor's cache.
-    fn compact(&mut self) {
-        let (mut nodes, mut positions) = mem::take(&mut self.spare);
-        nodes.clear();
-        positions.clear();
-        nodes.push(*self.root());
-        let mut next = 0;
-        while let Some(&node) = nodes.get(next) {
-            if node.child_count == 0 {
-                nodes[next].first_child = 0;
-            } else {
-                (nodes[next].position, nodes[next].first_child) =
-                    (positions.len() as u32, nodes.len() as u32);
-                positions.push(self.positions[node.position as usize]);
-                nodes.extend_from_slice(&self.nodes[node.children()]);
-            }
-            next += 1;
-        }
-        self.spare =
-            (mem::replace(&mut self.nodes, nodes), mem::replace(&mut self.positions, positions));
-        self.path[0] = 0;
-    }
-
-    fn find(&self, id: usize, at: &Position, target: &Position, choices: u8) -> Option<usize> {
-        if at == target {
-            return Some(id);
-        }
-        let node = &self.nodes[id];
-        let choices = choices.checked_sub(u8::from(node.child_count > 1))?;
-        node.children().find_map(|child| {
-            self.find(child, &at.after(self.nodes[child].played?), target, choices)
-        })
+        let merits = children.map(|child| formulas::merit(self.settings.kind, child)).enumerate();
+        merits.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
     }
 }

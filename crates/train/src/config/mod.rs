@@ -7,13 +7,13 @@ use std::fmt;
 
 use lasca_net::{Family, Shape, WeightsError};
 use lasca_rules::{Rules, Variant};
-use lasca_search::{Seed, TreeSettings};
+use lasca_search::{Seed, TreeKind, TreeSettings};
 use serde::{Deserialize, Serialize};
 
 pub use overrides::Overrides;
 
 /// The version of a run's `config.toml`.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 
 /// A setting that is refused. The message names the place, the key and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +31,7 @@ pub struct Config {
     draw_plies: u16,
     network: NetworkConfig,
     pub(crate) selfplay: SelfPlayConfig,
-    search: SearchConfig,
+    pub(crate) search: SearchConfig,
     pub(crate) window: WindowConfig,
     pub(crate) learner: LearnerConfig,
     pub(crate) gate: GateConfig,
@@ -41,11 +41,6 @@ pub struct Config {
 
 fn default_seed() -> Seed {
     Seed(1)
-}
-
-/// With this, a whole config that lacks a newer key keeps the behaviour that it was written for.
-fn one() -> f64 {
-    1.0
 }
 
 fn default_draw_plies() -> u16 {
@@ -77,19 +72,16 @@ pub(crate) struct SelfPlayConfig {
     pub growth: f64,
     pub min_games: u64,
     pub max_games: u64,
-    /// Leaves for each move that has a choice.
+    /// For each move that has a choice.
     pub simulations: u64,
-    /// Alpha-beta's nodes for each label, to be multiplied by the effort, or 0 for no labels.
-    #[serde(default)]
-    pub label_nodes: u64,
-    /// The most that the run may multiply `simulations` or `label_nodes` by, as its gains flatten.
-    #[serde(default = "one")]
-    pub max_effort: f64,
     /// The most random plies at the start of a game.
     pub opening_plies: usize,
     /// A start is drawn again if a short search values it beyond this.
-    #[serde(default = "one")]
     pub opening_balance: f64,
+    /// The share of games that start in the last game's tree.
+    pub forks: f64,
+    /// The share of the tree's expanded positions off the played line that become samples.
+    pub tree_samples: f64,
     /// The loss of value that makes a move `e` times less likely to be chosen.
     pub temperature: f64,
     /// The chance that a searched move is replaced by a random one.
@@ -106,16 +98,10 @@ pub(crate) struct SelfPlayConfig {
     pub shard_games: u64,
 }
 
-impl SelfPlayConfig {
-    /// The games that a generation needs, after the run's first `before`.
-    pub(crate) fn quota(&self, before: u64) -> u64 {
-        ((before as f64 * self.growth) as u64).clamp(self.min_games, self.max_games)
-    }
-}
-
 /// See [`TreeSettings`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct SearchConfig {
+pub(crate) struct SearchConfig {
+    pub kind: TreeKind,
     exploration: f64,
     minimax: f64,
 }
@@ -139,11 +125,14 @@ pub(crate) struct LearnerConfig {
     pub decay_steps: u64,
     pub weight_decay: f64,
     pub policy_weight: f64,
-    /// TD(λ)'s λ: the share of the value target taken from later plies. Stored files keep its first name.
-    #[serde(rename = "lookahead", alias = "td_lambda")]
+    /// The share of games whose positions train the policy.
+    pub policy_share: f64,
+    /// TD(λ)'s λ: the share of the value target taken from later plies.
     pub td_lambda: f64,
     /// The span of the weight average, as a share of the steps so far.
     pub averaging: f64,
+    /// The games that the starting weights had learnt from. Every schedule goes on from there.
+    pub prior_games: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,13 +143,10 @@ pub(crate) struct GateConfig {
     /// The test's chance of error at either margin.
     pub error: f64,
     /// Alpha-beta's nodes for each move, or 0 to play by tree search, as a tower always does.
-    #[serde(default)]
     pub nodes: u64,
-    /// Tree search's leaves for each move.
+    /// Tree search's simulations for each move.
     pub simulations: u64,
-    /// The most generations between gates in a young run, budget allowing.
-    pub max_interval: u32,
-    /// The gate's leaves, as a share of self-play's.
+    /// The gate's work, as a share of self-play's.
     pub budget: f64,
 }
 
@@ -221,8 +207,25 @@ impl Config {
         pairs.filter(|((_, from), to)| from != to).map(change).collect()
     }
 
+    /// The games that a generation needs, after the run's first `before`.
+    pub(crate) fn quota(&self, before: u64) -> u64 {
+        let SelfPlayConfig { growth, min_games, max_games, .. } = self.selfplay;
+        ((self.age(before) * growth) as u64).clamp(min_games, max_games)
+    }
+
+    /// The games that the window should hold, once the run has played so many.
+    pub(crate) fn window_games(&self, played: u64) -> u64 {
+        let WindowConfig { share, min_games, max_games } = self.window;
+        ((self.age(played) * share) as u64).clamp(min_games, max_games)
+    }
+
+    /// The games behind the network, once the run has played so many.
+    fn age(&self, played: u64) -> f64 {
+        (self.learner.prior_games + played) as f64
+    }
+
     pub(crate) fn tree_settings(&self) -> TreeSettings {
-        let mut settings = TreeSettings::default();
+        let mut settings = TreeSettings::new(self.search.kind);
         settings.exploration = self.search.exploration as f32;
         settings.minimax = self.search.minimax as f32;
         settings

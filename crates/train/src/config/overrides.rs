@@ -4,6 +4,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Table, Value};
 
 use super::{Config, ConfigError, FORMAT, ranges};
+use crate::migrate;
 
 /// Settings to lay over a config, from files and the command line. Later ones win.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +34,7 @@ impl Overrides {
                 cause.message()
             ))
         };
+        let mut file = Self::default();
         let mut tables =
             vec![(String::new(), DeTable::parse(text).map_err(malformed)?.into_inner())];
         while let Some((prefix, table)) = tables.pop() {
@@ -40,7 +42,7 @@ impl Overrides {
                 let (place, key) = (place(key.span().start), format!("{prefix}{}", key.get_ref()));
                 match value.get_ref() {
                     DeValue::Table(inner) => tables.push((format!("{key}."), inner.clone())),
-                    _ => self.add(
+                    _ => file.add(
                         place,
                         &key,
                         serde::Deserialize::deserialize(ValueDeserializer::from(value))
@@ -49,6 +51,11 @@ impl Overrides {
                 }
             }
         }
+        if file.0.iter().any(|it| it.key == "format" && it.value.as_integer() == Some(1)) {
+            migrate::PUCT_SETTINGS.into_iter().try_for_each(|set| self.add_assignment(set))?;
+            file.0.retain(|it| it.key != "format" && migrate::GONE.iter().all(|gone| gone.0 != it.key));
+        }
+        self.0.append(&mut file.0);
         Ok(())
     }
 
@@ -65,7 +72,7 @@ impl Overrides {
 
     fn add(&mut self, place: String, key: &str, value: Value) {
         let key = key.trim().to_lowercase().replace('-', "_");
-        let key = if key == "learner.td_lambda" { "learner.lookahead".to_owned() } else { key };
+        let key = if key == "learner.lookahead" { "learner.td_lambda".to_owned() } else { key };
         self.0.push(Override { place, key, value });
     }
 }
@@ -133,6 +140,9 @@ impl Config {
 }
 
 fn suggestion(unknown: &str, settings: &BTreeMap<String, Value>) -> String {
+    if let Some((_, instead)) = migrate::GONE.iter().find(|(key, _)| *key == unknown) {
+        return format!("it has gone, since {instead}, so leave it out");
+    }
     let likeness = |key: &&String| {
         let bare = key.rsplit('.').next().unwrap_or(key);
         strsim::normalized_damerau_levenshtein(unknown, key)
@@ -165,7 +175,7 @@ mod tests {
             ),
             (
                 "learner.lookahead = 1.5",
-                "line 1: `learner.lookahead` must be a number from 0 to 1, not 1.5",
+                "line 1: `learner.td_lambda` must be a number from 0 to 1, not 1.5",
             ),
             ("learner.reuse = nan", "`learner.reuse` must be a number"),
             ("learner.batch = 2.5", "`learner.batch` must be a whole number from 1 to 65536"),
@@ -173,7 +183,9 @@ mod tests {
             ("network.width = 200", "multiple of 128"),
             ("network.family = 'dense'", "`network.family` must be patterns or sparse or tower"),
             ("selfplay.min_games = 101", "`selfplay.min_games` (101) must not be above"),
-            ("format = 2", "upgrade lasca"),
+            ("format = 3", "upgrade lasca"),
+            ("gate.max_interval = 2", "it has gone, since a gate is held whenever"),
+            ("search.kind = 'uct'", "`search.kind` must be best-first or puct"),
             ("My settings\nseed = 1", "my.toml, line 1: not TOML"),
         ] {
             let error = with_file(text).unwrap_err().to_string();
@@ -206,6 +218,13 @@ mod tests {
                 0.25
             );
         }
+    }
+
+    #[test]
+    fn a_file_in_format_1_keeps_puct_and_loses_the_keys_that_have_gone() {
+        let stored = with_file("format = 1\nselfplay.max_effort = 9\nlearner.lookahead = 0.5");
+        let expected = [&migrate::PUCT_SETTINGS[..], &["learner.td_lambda=0.5"]].concat();
+        assert_eq!(stored, Ok(Config::for_tests(&expected)));
     }
 
     #[test]

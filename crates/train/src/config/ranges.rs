@@ -3,7 +3,7 @@ use toml::Value;
 use super::{Config, ConfigError};
 
 /// The least and the most for each numeric key.
-const RANGES: [(&str, f64, f64); 43] = [
+const RANGES: &[(&str, f64, f64)] = &[
     ("seed", 0.0, i64::MAX as f64),
     ("draw_plies", 0.0, 65_535.0),
     ("network.width", 16.0, 2048.0),
@@ -12,9 +12,9 @@ const RANGES: [(&str, f64, f64); 43] = [
     ("selfplay.growth", 0.0, 1.0),
     ("selfplay.min_games", 1.0, 100_000.0),
     ("selfplay.max_games", 1.0, 100_000.0),
-    ("selfplay.simulations", 2.0, 100_000.0),
-    ("selfplay.label_nodes", 0.0, 1_000_000.0),
-    ("selfplay.max_effort", 1.0, 1000.0),
+    ("selfplay.simulations", 1.0, 100_000.0),
+    ("selfplay.forks", 0.0, 1.0),
+    ("selfplay.tree_samples", 0.0, 1.0),
     ("selfplay.opening_plies", 0.0, 100.0),
     ("selfplay.opening_balance", 0.01, 1.0),
     ("selfplay.temperature", 0.0, 1.0),
@@ -35,14 +35,15 @@ const RANGES: [(&str, f64, f64); 43] = [
     ("learner.decay_steps", 1.0, 1e12),
     ("learner.weight_decay", 0.0, 1.0),
     ("learner.policy_weight", 0.0, 100.0),
-    ("learner.lookahead", 0.0, 1.0),
+    ("learner.policy_share", 0.0, 1.0),
+    ("learner.td_lambda", 0.0, 1.0),
+    ("learner.prior_games", 0.0, 1e12),
     ("learner.averaging", 0.0, 1.0),
     ("gate.max_pairs", 1.0, 10_000.0),
     ("gate.margin_elo", 1.0, 400.0),
     ("gate.error", 0.001, 0.4),
     ("gate.nodes", 0.0, 1_000_000.0),
     ("gate.simulations", 1.0, 100_000.0),
-    ("gate.max_interval", 1.0, 1000.0),
     ("gate.budget", 0.001, 10.0),
     ("ladder.pairs", 0.0, 10_000.0),
     ("ladder.budget", 0.001, 10.0),
@@ -52,10 +53,13 @@ const RANGES: [(&str, f64, f64); 43] = [
 /// Gives `value` the type of the key's `current` value, or says what the key takes.
 pub(super) fn conform(key: &str, current: &Value, value: &Value) -> Result<Value, String> {
     let Some(&(_, least, most)) = RANGES.iter().find(|(name, ..)| *name == key) else {
-        let words: &[&str] =
-            if key == "rules" { &["classic", "rejump"] } else { &["patterns", "sparse", "tower"] };
-        let given = value.as_str().unwrap_or_default().trim();
-        let word = words.iter().copied().find(|word| word.eq_ignore_ascii_case(given));
+        let words: &[&str] = match key {
+            "rules" => &["classic", "rejump"],
+            "search.kind" => &["best-first", "puct"],
+            _ => &["patterns", "sparse", "tower"],
+        };
+        let given = value.as_str().unwrap_or_default().trim().replace(['_', ' '], "-");
+        let word = words.iter().copied().find(|word| word.eq_ignore_ascii_case(&given));
         return word.map(Value::from).ok_or_else(|| words.join(" or "));
     };
     let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));

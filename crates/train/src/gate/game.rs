@@ -38,11 +38,11 @@ impl PausableGame for GateGame<'_> {
         let (variant, simulations) = (self.config.rules().variant, self.config.gate.simulations);
         while self.is_searching || (self.outcome().is_none() && self.plies < MAX_PLIES) {
             let played = if self.is_searching {
-                if self.tree().next_leaf(simulations).is_some() {
+                if self.tree().find_leaves(simulations) {
                     return Some(self.white ^ self.position().mover().index());
                 }
                 self.is_searching = false;
-                self.tree().best_move().expect("the root is expanded")
+                self.tree().best_move().expect("the root is expanded").played
             } else if let [forced] = self.position().legal_moves(variant)[..] {
                 forced
             } else {

@@ -3,32 +3,27 @@
 mod game;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use lasca_arena::{Arena, Decision, Sprt, Tally, random_openings};
-use lasca_net::Inference;
+use lasca_arena::{Arena, Decision, Openings, Sprt, Tally};
+use lasca_net::{Family, Inference};
 use lasca_rules::{Outcome, Position};
-use lasca_search::{Scorer, Stop};
+use lasca_search::{AlphaBeta, AlphaBetaSettings, Engine, Limits, Scorer, Stop};
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Budget;
 use crate::config::GateConfig;
-use crate::driver::{Agent, Cost, play_all};
+use crate::driver::{Agent, play_all};
 use crate::error::Halt;
-use crate::searchers::{cost_of, searcher, until};
+use crate::schedule::nodes_of;
+use crate::searchers::{searcher, time_of, until};
 use crate::{Config, Generation, Progress};
 use game::GateGame;
 
 /// The pairs that are played between looks at the test, unless a batch has room for more.
 const PAIRS_A_ROUND: usize = 16;
-/// The interval can always grow to one in so many of the generations so far. Gains follow the
-/// logarithm of a run's age, so this keeps each one large enough for the test to see.
-const AGE_PER_INTERVAL: u32 = 25;
-
-/// A gate may play one pair for every so many self-play games so far...
-const GAMES_PER_PAIR: u64 = 300;
-/// ...and always this many.
-const LEAST_PAIRS: usize = 32;
+/// An opening is level if its score is within this. From a lopsided one, the same colour wins both
+/// games, and the pair says nothing.
+const LEVEL: i32 = 50;
 
 /// The result of a candidate's match against the best.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,61 +48,21 @@ impl Verdict {
         let promoted = decision.map_or(tally.score() > 0.5, |decision| decision == Decision::H1);
         Self { promoted, score: tally.score(), against, decision, tally }
     }
-
-    /// The Elo that the best has surely gained: the low end of the interval, if that is a gain.
-    /// The lead itself will not do, since lucky promotions add up even when nothing is learnt.
-    pub(crate) fn clear_gain(&self) -> f64 {
-        if self.promoted { self.tally.rating().elo_low.max(0.0) } else { 0.0 }
-    }
 }
 
 fn test(config: &GateConfig) -> Sprt {
     Sprt { elo0: -config.margin_elo, elo1: config.margin_elo, error: config.error }
 }
 
-/// When the next candidate is gated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GateSchedule {
-    last: Generation,
-    interval: u32,
-    pub budget: Budget,
+fn uses_alpha_beta(config: &Config) -> bool {
+    config.gate.nodes > 0 && config.shape().family() != Family::Tower
 }
 
-impl GateSchedule {
-    pub(crate) fn is_due(&self, generation: Generation) -> bool {
-        generation.0 >= self.last.0 + self.interval && !self.budget.is_overdrawn()
-    }
-
-    pub(crate) fn has_judged(&self, generation: Generation) -> bool {
-        self.last == generation
-    }
-
-    /// A clear win shortens the interval. Anything less lengthens it, so that the next candidate
-    /// has gained enough for the test to see.
-    pub(crate) fn record(
-        &mut self,
-        config: &GateConfig,
-        generation: Generation,
-        verdict: &Verdict,
-    ) {
-        let interval = if verdict.decision == Some(Decision::H1) {
-            self.interval / 2
-        } else {
-            self.interval.max(1) * 2
-        };
-        let longest = config.max_interval.max(generation.0 / AGE_PER_INTERVAL);
-        (self.last, self.interval) = (generation, interval.clamp(1, longest));
-    }
-}
-
-/// The cap on a gate during training. A young run gains fast, so short gates are enough, and a long
-/// one would spend the budget of many generations while self-play waited for a better network.
-/// A run that started on trained weights is never young.
-pub(crate) fn most_pairs(config: &GateConfig, progress: &Progress) -> usize {
-    match progress.sources.init {
-        Some(_) => config.max_pairs,
-        None => ((progress.games / GAMES_PER_PAIR) as usize).max(LEAST_PAIRS).min(config.max_pairs),
-    }
+/// The cap on a gate during training.
+pub(crate) fn affordable_pairs(config: &Config, progress: &Progress) -> usize {
+    let GateConfig { max_pairs, nodes, simulations, budget, .. } = config.gate;
+    let nodes = if uses_alpha_beta(config) { nodes } else { nodes_of(config, simulations) };
+    progress.gate.affordable_pairs(config, progress.games, budget, nodes).min(max_pairs)
 }
 
 /// Plays the candidate against the best until the test decides, the pairs run out or a `deadline`
@@ -119,64 +74,76 @@ pub(crate) fn judge(
     pairs: usize,
     deadline: Option<Instant>,
     stop: &Stop,
-) -> Result<(Verdict, Cost), Halt> {
-    let (rules, gate) = (config.rules(), &config.gate);
-    let seed = config.seed.for_purpose("gate").nth(candidate.generation.0.into());
-    // The best network weeds out lopsided openings, so that no outside knowledge steers the run.
-    let mut scorer = Inference::new(best.network.clone(), rules);
-    let openings = random_openings(rules, seed, pairs, |opening| {
-        scorer.score(opening).hundredths().abs() < 120
-    });
-    let (tally, cost) = if gate.nodes == 0 || best.is_batched() {
-        by_tree_search(config, [candidate, best], &openings, deadline, stop)?
-    } else {
+) -> Result<(Verdict, Duration), Halt> {
+    let openings = level_openings(config, candidate.generation, best, pairs);
+    let (tally, time) = if uses_alpha_beta(config) {
         by_alpha_beta(config, [candidate, best], &openings, deadline, stop)?
+    } else {
+        by_tree_search(config, [candidate, best], &openings, deadline, stop)?
     };
-    Ok((Verdict::new(gate, tally, best.generation), cost))
+    Ok((Verdict::new(&config.gate, tally, best.generation), time))
+}
+
+/// The best network judges them, so that no outside knowledge steers the run: by its estimate, and
+/// then by a search if it is fast enough for one.
+fn level_openings(config: &Config, candidate: Generation, best: &Agent, pairs: usize) -> Openings {
+    let (rules, seed) = (config.rules(), config.seed.for_purpose("gate").nth(candidate.0.into()));
+    let mut scorer = Inference::new(best.network.clone(), rules);
+    let limits = Limits::nodes(2 * config.gate.nodes);
+    let mut engine = uses_alpha_beta(config)
+        .then(|| AlphaBeta::new(rules, scorer.clone(), AlphaBetaSettings::for_limits(&limits)));
+    Openings::random(rules, seed, pairs, move |opening: &Position| {
+        scorer.score(opening).hundredths().abs() < 2 * LEVEL
+            && engine.as_mut().is_none_or(|engine| {
+                engine.think(opening, &limits, &mut |_| {}).lines[0].score.hundredths().abs() < LEVEL
+            })
+    })
 }
 
 /// This is how the network will play, and it is the cheaper way to a decision.
 fn by_alpha_beta(
     config: &Config,
     agents: [&Agent; 2],
-    openings: &[Position],
+    openings: &Openings,
     deadline: Option<Instant>,
     stop: &Stop,
-) -> Result<(Tally, Cost), Halt> {
-    let (rules, gate, mut cost) = (config.rules(), &config.gate, Cost::default());
+) -> Result<(Tally, Duration), Halt> {
+    let (rules, gate, mut time) = (config.rules(), &config.gate, Duration::ZERO);
     let entrants = agents
         .map(|agent| searcher(rules, Inference::new(agent.network.clone(), rules), gate.nodes));
-    let tally = Arena::new(rules, openings, config.seed).until(stop).play(
+    let tally = Arena::lazy(rules, openings, config.seed).until(stop).play(
         entrants.each_ref(),
         |pair, tally| {
-            cost.add(cost_of(pair, gate.nodes));
+            time += time_of(pair);
             until_decided(gate, tally)?;
             until(deadline)
         },
     );
-    Halt::if_requested(stop).map(|()| (tally, cost))
+    Halt::if_requested(stop).map(|()| (tally, time))
 }
 
 fn by_tree_search(
     config: &Config,
     agents: [&Agent; 2],
-    openings: &[Position],
+    openings: &Openings,
     deadline: Option<Instant>,
     stop: &Stop,
-) -> Result<(Tally, Cost), Halt> {
+) -> Result<(Tally, Duration), Halt> {
     let batched_pairs = if agents[0].is_batched() { config.selfplay.batch / 2 } else { 0 };
-    let (mut tally, mut cost) = (Tally::default(), Cost::default());
-    for round in openings.chunks(batched_pairs.max(PAIRS_A_ROUND)) {
+    let (mut tally, mut time) = (Tally::default(), Duration::ZERO);
+    loop {
+        let indices = (tally.pairs() as usize..).take(batched_pairs.max(PAIRS_A_ROUND));
+        let round: Vec<Position> = indices.map_while(|index| openings.get(index)).collect();
         let start = |index: usize| GateGame::new(config, round[index / 2], index % 2);
-        let (outcomes, spent) = play_all(config, &agents, 2 * round.len(), start, stop)?;
-        cost.add(spent);
-        if count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied()).is_break()
+        let (outcomes, cost) = play_all(config, &agents, 2 * round.len(), start, stop)?;
+        time += cost.time;
+        if round.is_empty()
+            || count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied()).is_break()
             || until(deadline).is_break()
         {
-            break;
+            return Ok((tally, time));
         }
     }
-    Ok((tally, cost))
 }
 
 /// Adds the candidate's results as White and as Black, until the test decides.
@@ -226,15 +193,6 @@ mod tests {
         assert!(!verdict(&default_gate(), |_| Outcome::Draw).promoted);
     }
 
-    #[test]
-    fn gates_between_equals_add_up_to_little_gain_and_a_sweep_to_much() {
-        let (config, mut rng) = (default_gate(), Seed(1).rng());
-        let mut toss = |_| Outcome::Win(Colour::ALL[rng.random_range(0..2)]);
-        let gained: f64 = (0..100).map(|_| verdict(&config, &mut toss).clear_gain()).sum();
-        assert!(gained < 100.0, "{gained}");
-        assert!(verdict(&config, Outcome::Win).clear_gain() > 100.0);
-    }
-
     /// `docs/benchmarking.md` gives the rates that this prints.
     #[test]
     fn the_gate_passes_better_candidates_and_stops_worse_ones() {
@@ -250,48 +208,6 @@ mod tests {
             println!("{elo:+} Elo: {passed}% pass");
             assert!(expected.contains(&passed), "{elo:+} Elo: {passed}% pass");
         }
-    }
-
-    /// The generations up to `last` that are gated, if only the first two are clear wins.
-    fn gated(last: u32) -> Vec<u32> {
-        let (config, mut schedule) =
-            (GateConfig { max_interval: 4, ..default_gate() }, GateSchedule::default());
-        let (clear, level) = (verdict(&config, Outcome::Win), verdict(&config, |_| Outcome::Draw));
-        let is_gated = |&generation: &u32| {
-            let is_due = schedule.is_due(Generation(generation));
-            if is_due {
-                let verdict = if generation < 3 { &clear } else { &level };
-                schedule.record(&config, Generation(generation), verdict);
-            }
-            is_due
-        };
-        (1..=last).filter(is_gated).collect()
-    }
-
-    #[test]
-    fn a_clear_win_halves_the_interval() {
-        let config = GateConfig { max_interval: 8, ..default_gate() };
-        let mut schedule = GateSchedule { interval: 8, ..GateSchedule::default() };
-        schedule.record(&config, Generation(10), &verdict(&config, Outcome::Win));
-        assert_eq!([13, 14].map(|it| schedule.is_due(Generation(it))), [false, true]);
-        assert_eq!([9, 10].map(|it| schedule.has_judged(Generation(it))), [false, true]);
-    }
-
-    #[test]
-    fn gates_lengthen_as_a_run_from_scratch_ages() {
-        let at =
-            |games: u64| most_pairs(&default_gate(), &Progress { games, ..Progress::default() });
-        assert_eq!([0, 60_000, 3_000_000].map(at), [32, 200, default_gate().max_pairs]);
-    }
-
-    #[test]
-    fn gates_come_less_often_as_the_gains_shrink() {
-        assert_eq!(gated(14), [1, 2, 3, 5, 9, 13]);
-    }
-
-    #[test]
-    fn a_weeks_generations_have_under_250_gates() {
-        assert!((150..250).contains(&gated(100_000).len()));
     }
 
     /// A network whose value head is turned upside down plays for a loss.

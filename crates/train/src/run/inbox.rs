@@ -9,25 +9,25 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lasca_net::{FormatError, Stored};
-use lasca_rules::Rules;
 
 use super::files::{
     encode, files_in, make_folder, numbers_in, remove, scratch_files_in, write_checked,
     write_if_absent,
 };
-use super::shards::{Replayed, read_shard};
+use super::shards::read_shard;
 use super::{INBOX, REJECTED, Run, Store, WORKERS, read_stored};
 use crate::error::{Error, at};
+use crate::intake::Digest;
 use crate::progress::Ledger;
 use crate::shard::{Claim, Shard};
-use crate::{Generation, Producer};
+use crate::{Config, Generation, Producer};
 
 /// A scratch file this old was left by a worker that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// What became of a file that a worker was taken to have written.
 pub(crate) enum Arrival {
-    Accepted(Replayed),
+    Accepted(Box<(Shard, Digest)>),
     /// Why it was refused, and where it is now.
     SetAside(Error, PathBuf),
     /// It could not be read just now, and stays in the inbox.
@@ -73,13 +73,13 @@ impl Run {
     }
 
     /// Reads a shard, if it is a new one from one of this run's workers.
-    fn vet(&self, path: &Path, rules: Rules, ledger: &Ledger) -> Result<Replayed, Error> {
-        let (shard, games) = read_shard(path)?;
+    fn vet(&self, path: &Path, config: &Config, ledger: &Ledger) -> Result<(Shard, Digest), Error> {
+        let (shard, digest) = read_shard(path, config)?;
         let claim = self.read_claim(shard.producer)?;
         let cause = match shard.stamp {
-            Some(stamp) if Some(stamp.claim) == claim && shard.rules == rules => {
+            Some(stamp) if Some(stamp.claim) == claim && shard.rules == config.rules() => {
                 if ledger.get(&shard.producer).is_none_or(|&next| shard.first_game >= next) {
-                    return Ok((shard, games));
+                    return Ok((shard, digest));
                 }
                 FormatError::Unwanted("the run is already past these games of its worker")
             }
@@ -104,17 +104,17 @@ impl Store {
         &self,
         path: &Path,
         generation: Generation,
-        rules: Rules,
+        config: &Config,
         ledger: &Ledger,
     ) -> Result<Arrival, Error> {
         let run = self.own_run()?;
-        match run.vet(path, rules, ledger) {
+        match run.vet(path, config, ledger) {
             Err(passing) if !passing.is_damage() => {
                 self.put_back(path).map(|()| Arrival::Postponed(passing))
             }
-            Ok(replayed) => {
-                let place = run.shard_folder(generation).join(shard_name(&replayed.0));
-                fs::rename(path, place).map_err(at(path)).map(|()| Arrival::Accepted(replayed))
+            Ok(read) => {
+                let place = run.shard_folder(generation).join(shard_name(&read.0));
+                fs::rename(path, place).map_err(at(path)).map(|()| Arrival::Accepted(Box::new(read)))
             }
             Err(cause) => {
                 let (folder, name) =

@@ -1,6 +1,5 @@
 //! The run directory. `docs/formats.md` describes its files.
 
-mod conclusion;
 mod files;
 mod inbox;
 mod retention;
@@ -13,17 +12,16 @@ use std::path::{Path, PathBuf};
 
 use lasca_net::{Checkpoint, FormatError, Weights};
 
-pub use conclusion::{Conclusion, Standing};
 pub use files::{read_stored, write_atomically};
 pub(crate) use inbox::{Arrival, worker_of};
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
+use crate::migrate::{self, Conclusion};
 use crate::{Config, Generation, Metrics, Progress};
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
-const CONCLUSION: &str = "conclusion.json";
 const CHECKPOINTS: &str = "checkpoints";
 const SHARDS: &str = "shards";
 const WORKERS: &str = "workers";
@@ -71,20 +69,31 @@ impl Run {
     /// How far the run has got, by its newest progress file that can be read.
     pub fn progress(&self) -> Result<Progress, Error> {
         let mut failure = Error::NotARun(self.root.clone());
-        for generation in self.saved_generations()? {
+        for generation in self.finished_generations()? {
             match read_stored(&self.progress_path(generation)) {
-                Ok(progress) => return Ok(progress),
+                Ok(progress) => return self.with_conclusion(progress),
                 Err(cause) => failure = cause,
             }
         }
         Err(failure)
     }
 
-    /// The file of a generation's candidate, or if none is named, of the one that the run
-    /// [stands for](Self::standing).
+    fn with_conclusion(&self, mut progress: Progress) -> Result<Progress, Error> {
+        if let Some(conclusion) = Conclusion::read(&self.root)? {
+            conclusion.apply_to_progress(&mut progress);
+        }
+        Ok(progress)
+    }
+
+    /// What has changed for the run, if an earlier release was the last to train it.
+    pub(crate) fn upgrade_notes(&self) -> Vec<String> {
+        migrate::notes_on(&lasca_files::read_text(&self.root.join(CONFIG)).unwrap_or_default())
+    }
+
+    /// The file of a generation's candidate, or if none is named, of the best.
     pub fn checkpoint(&self, generation: Option<Generation>) -> Result<PathBuf, Error> {
         let progress = self.progress()?;
-        match generation.map_or_else(|| self.standing(&progress).map(|found| found.best), Ok)? {
+        match generation.unwrap_or(progress.best()) {
             wanted if wanted <= progress.generation && self.checkpoint_path(wanted).exists() => {
                 Ok(self.checkpoint_path(wanted))
             }
@@ -147,12 +156,24 @@ impl Run {
             .split_inclusive('\n')
             .enumerate()
             .filter(|(_, line)| line.ends_with('\n') && !line.trim().is_empty());
-        lines.map(parse).collect::<Result<_, _>>().map_err(|cause| Error::Format(path, cause))
+        let parsed = lines.map(parse).collect::<Result<Vec<_>, _>>();
+        let mut history = parsed.map_err(|cause| Error::Format(path, cause))?;
+        if let Some(conclusion) = Conclusion::read(&self.root)? {
+            history.iter_mut().for_each(|metrics| conclusion.apply_to_metrics(metrics));
+        }
+        Ok(history)
     }
 
     /// The generations that have a progress file, newest first.
-    fn saved_generations(&self) -> Result<Vec<Generation>, Error> {
+    fn finished_generations(&self) -> Result<Vec<Generation>, Error> {
         Ok(self.generations_in(STATE, ".progress")?.into_iter().rev().collect())
+    }
+
+    /// Those of them that have a learner state too.
+    fn resumable_generations(&self) -> Result<Vec<Generation>, Error> {
+        let (mut finished, states) = (self.finished_generations()?, self.generations_in(STATE, ".learner")?);
+        finished.retain(|generation| states.contains(generation));
+        Ok(finished)
     }
 
     fn generations_in(&self, folder: &str, suffix: &str) -> Result<Vec<Generation>, Error> {
@@ -162,7 +183,7 @@ impl Run {
             .collect())
     }
 
-    fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
+    pub(crate) fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
         read_stored(&self.checkpoint_path(generation))
     }
 

@@ -1,6 +1,6 @@
 //! What a run deletes as it goes.
 
-use super::{CHECKPOINTS, SHARDS, Store};
+use super::{CHECKPOINTS, SHARDS, Store, read_stored};
 use crate::config::RetentionConfig;
 use crate::{Error, Generation, Progress};
 
@@ -8,33 +8,34 @@ use crate::{Error, Generation, Progress};
 const STATES_KEPT: usize = 2;
 
 impl Store {
-    /// Drops what is no longer needed once the generation after `previous` has been finished.
-    /// The run may yet have to resume from `previous`, so its window stays too.
-    pub(crate) fn prune(&self, config: RetentionConfig, previous: &Progress) -> Result<(), Error> {
+    /// Drops what is no longer needed once the run has reached `newest`. It may yet have to resume
+    /// from an older state, so that one's window stays too.
+    pub(crate) fn prune(&self, config: RetentionConfig, newest: &Progress) -> Result<(), Error> {
         let run = self.own_run()?;
-        for old in run.saved_generations()?.into_iter().skip(STATES_KEPT) {
-            self.remove(&run.learner_path(old))?;
-            self.remove(&run.progress_path(old))?;
+        let states = Vec::from_iter(run.resumable_generations()?.into_iter().take(STATES_KEPT));
+        for old in run.finished_generations()?.into_iter().skip(STATES_KEPT) {
+            if !states.contains(&old) {
+                self.remove(&run.learner_path(old))?;
+                self.remove(&run.progress_path(old))?;
+            }
         }
         self.sweep_inbox()?;
         if config.generations == 0 {
             return Ok(());
         }
-        let newest = previous.generation.next();
-        let first_kept = Generation(newest.0.saturating_sub(config.generations - 1));
-        // A conclusion that cannot be read must not stop training, which makes another.
-        let chosen = run.conclusion().ok().flatten().map(|conclusion| conclusion.best);
+        let first_kept = Generation(newest.generation.0.saturating_sub(config.generations - 1));
         for old in run.generations_in(CHECKPOINTS, ".ckpt")? {
-            if Generation(0) < old
-                && old < first_kept
-                && Some(old) != chosen
-                && previous.promoted.binary_search(&old).is_err()
-            {
+            if Generation(0) < old && old < first_kept && !newest.promoted.contains(&old) {
                 self.remove(&run.checkpoint_path(old))?;
             }
         }
+        let mut first_needed = newest.window_start;
+        for state in states {
+            let progress = Error::tolerate(read_stored::<Progress>(&run.progress_path(state)), &mut Vec::new())?;
+            first_needed = progress.map_or(first_needed, |it| first_needed.min(it.window_start));
+        }
         for old in run.generations_in(SHARDS, "")? {
-            if old < first_kept.min(previous.window_start) {
+            if old < first_kept.min(first_needed) {
                 self.remove(&run.shard_folder(old))?;
             }
         }

@@ -2,25 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use lasca_rules::{Game, Record};
+use lasca_rules::Record;
 use lasca_search::Stop;
 
 use super::files::{files_in, make_folder, remove};
 use super::{Run, SHARDS, Store, read_stored};
-use crate::shard::{Shard, StoredGame};
+use crate::intake::Digest;
+use crate::replay::Replay;
+use crate::shard::Shard;
 use crate::{Config, Error, Generation, Sample};
 
 const OWN_SHARD: &str = "trainer.shard";
 
-/// A shard, with its games replayed.
-pub(crate) type Replayed = (Shard, Vec<Game>);
-
-pub(super) fn read_shard(path: &Path) -> Result<Replayed, Error> {
+/// Reads a shard, and checks its games as it digests them.
+pub(super) fn read_shard(path: &Path, config: &Config) -> Result<(Shard, Digest), Error> {
     let shard: Shard = read_stored(path)?;
-    shard
-        .replay()
-        .map(|games| (shard, games))
-        .map_err(|cause| Error::Format(path.to_owned(), cause))
+    let digest = Digest::of(config, &shard).map_err(|cause| Error::Format(path.to_owned(), cause))?;
+    Ok((shard, digest))
 }
 
 impl Run {
@@ -29,12 +27,14 @@ impl Run {
         self.each_game(record)
     }
 
-    /// The shards of a generation, each read as it is reached.
-    pub(crate) fn shards(
+    /// The digests of a generation's shards, each read as it is reached.
+    pub(crate) fn digests(
         &self,
         generation: Generation,
-    ) -> Result<impl Iterator<Item = Result<Replayed, Error>>, Error> {
-        Ok(files_in(&self.shard_folder(generation))?.into_iter().map(|path| read_shard(&path)))
+        config: &Config,
+    ) -> Result<impl Iterator<Item = Result<Digest, Error>>, Error> {
+        let paths = files_in(&self.shard_folder(generation))?;
+        Ok(paths.into_iter().map(|path| read_shard(&path, config).map(|(_, digest)| digest)))
     }
 
     /// What the learner is given of the games that the run still keeps: each game's positions with
@@ -44,22 +44,20 @@ impl Run {
         config: &Config,
     ) -> Result<impl Iterator<Item = Result<Vec<Sample>, Error>>, Error> {
         let td_lambda = config.learner.td_lambda as f32;
-        self.each_game(move |shard, index, stored, game| {
-            Sample::all_in(shard.first_game.wrapping_add(index as u64), stored, &game, td_lambda)
-        })
+        self.each_game(move |_, game| Sample::all_in(game, td_lambda))
     }
 
-    fn each_game<T, F: Fn(&Shard, usize, &StoredGame, Game) -> T>(
+    fn each_game<T: Send, F: Fn(&Shard, &Replay<'_>) -> T + Sync>(
         &self,
         convert: F,
     ) -> Result<impl Iterator<Item = Result<T, Error>> + use<T, F>, Error> {
-        let of_shard = move |path: PathBuf| match read_shard(&path) {
-            Ok((shard, games)) => {
-                let numbered = shard.games.iter().zip(games).enumerate().rev();
-                numbered
-                    .map(|(index, (stored, game))| Ok(convert(&shard, index, stored, game)))
-                    .collect()
-            }
+        let read = move |path: PathBuf| {
+            let shard: Shard = read_stored(&path)?;
+            let parts = shard.replay(|part: &mut Vec<T>, game| part.push(convert(&shard, game)));
+            parts.map_err(|cause| Error::Format(path, cause))
+        };
+        let of_shard = move |path: PathBuf| match read(path) {
+            Ok(parts) => parts.into_iter().flatten().rev().map(Ok).collect(),
             Err(damage) => vec![Err(damage)],
         };
         Ok(self.shards_newest_first()?.into_iter().flat_map(of_shard))
@@ -77,16 +75,14 @@ impl Run {
     }
 }
 
-fn record(shard: &Shard, index: usize, stored: &StoredGame, game: Game) -> Record {
-    let (player, is_unfinished) =
-        (format!("generation {}", shard.network), game.outcome().is_none());
-    let number = shard.first_game.wrapping_add(index as u64);
-    let mut record = Record::new(game)
-        .with_tag("Event", &format!("self-play, producer {}, game {number}", shard.producer))
+fn record(shard: &Shard, game: &Replay<'_>) -> Record {
+    let player = format!("generation {}", shard.network);
+    let mut record = Record::new(game.game())
+        .with_tag("Event", &format!("self-play, producer {}, game {}", shard.producer, game.number))
         .with_tag("White", &player)
         .with_tag("Black", &player);
-    record.result = Some(stored.outcome);
-    if is_unfinished { record.with_tag("Termination", "adjudicated") } else { record }
+    record.result = Some(game.outcome);
+    if game.is_played_out() { record } else { record.with_tag("Termination", "adjudicated") }
 }
 
 impl Store {

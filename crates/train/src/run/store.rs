@@ -15,12 +15,13 @@ use super::{
     write_atomically,
 };
 use crate::error::{Error, at};
+use crate::migrate::CONCLUSION;
 use crate::{Config, Generation, Metrics, Progress};
 
 /// A run directory, for the one process that trains it.
 ///
-/// A generation is finished when its progress file appears. Whatever else an unfinished one left
-/// behind is written again, with the same contents, when the run resumes.
+/// A generation is finished when its progress file appears. A run resumes from the newest that also
+/// has a learner state, and writes whatever came after that again, with the same contents.
 #[derive(Debug)]
 pub(crate) struct Store {
     run: Run,
@@ -112,7 +113,7 @@ impl Store {
     /// The newest state that is whole, or `None` if the run has not finished generation 0.
     pub(crate) fn saved(&self) -> Result<Option<Saved>, Error> {
         let mut damage = Vec::new();
-        for generation in self.run.saved_generations()? {
+        for generation in self.run.resumable_generations()? {
             match self.read_state(generation) {
                 Ok(mut saved) => {
                     saved.damage.splice(..0, damage);
@@ -135,25 +136,39 @@ impl Store {
     }
 
     fn read_state(&self, generation: Generation) -> Result<Saved, Error> {
-        let mut progress: Progress = read_stored(&self.run.progress_path(generation))?;
+        let mut progress = self.run.with_conclusion(read_stored(&self.run.progress_path(generation))?)?;
         let (learner, mut damage) = (read_stored(&self.run.learner_path(generation))?, Vec::new());
         let best = self.run.read_best(&mut progress, &mut damage)?;
         Ok(Saved { progress, learner, best, damage })
     }
 
-    /// Makes the generations after `last` unfinished again, and returns the metrics of the others.
-    pub(crate) fn rewind(&self, last: Generation) -> Result<Vec<Metrics>, Error> {
-        for damaged in self.run.saved_generations()?.into_iter().filter(|&saved| saved > last) {
-            remove(&self.run.progress_path(damaged))?;
+    /// Makes `progress` the run's newest, and returns the metrics of the generations up to it.
+    pub(crate) fn rewind(&self, progress: &Progress) -> Result<Vec<Metrics>, Error> {
+        let last = progress.generation;
+        for later in self.run.finished_generations()?.into_iter().filter(|&it| it > last) {
+            remove(&self.run.progress_path(later))?;
+        }
+        for later in self.run.generations_in(STATE, ".learner")?.into_iter().filter(|&it| it > last) {
+            remove(&self.run.learner_path(later))?;
         }
         let mut history = self.run.metrics()?;
         history.retain(|metrics| metrics.generation <= last);
-        write_atomically(
-            &self.run.root.join(METRICS),
-            &history.iter().flat_map(json_line).collect::<Vec<u8>>(),
-        )?;
+        self.write_history(&history)?;
+        // Its best may have fallen back or come from a conclusion, and readers must see that.
+        self.commit(progress)?;
+        self.remove(&self.run.root.join(CONCLUSION))?;
         self.events.begin(&history)?;
         Ok(history)
+    }
+
+    /// Saves a history whose last generation has been given a gate or a rating.
+    pub(crate) fn amend_history(&self, history: &[Metrics]) -> Result<(), Error> {
+        self.write_history(history)?;
+        history.last().map_or(Ok(()), |last| self.events.append_strength(last, || self.check_in_place()))
+    }
+
+    fn write_history(&self, history: &[Metrics]) -> Result<(), Error> {
+        self.write(&self.run.root.join(METRICS), &Vec::from_iter(history.iter().flat_map(json_line)))
     }
 
     pub(crate) fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<(), Error> {

@@ -94,6 +94,17 @@ impl EventFile {
     ) -> Result<(), Error> {
         append(&self.path, &frame(&event(metrics, now())), check)
     }
+
+    /// Adds the gate and the rating of a generation that has been logged already.
+    pub(super) fn append_strength(
+        &self,
+        metrics: &Metrics,
+        check: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut event = event(metrics, now());
+        event.summary.iter_mut().for_each(|all| all.value.retain(|it| it.tag.starts_with("strength/")));
+        append(&self.path, &frame(&event), check)
+    }
 }
 
 fn now() -> f64 {
@@ -116,7 +127,7 @@ fn event(metrics: &Metrics, wall_time: f64) -> Event {
         ("selfplay/black_wins", share(selfplay.black_wins)),
         ("selfplay/draws", share(selfplay.draws)),
         ("selfplay/simulations", selfplay.simulations.map(|leaves| leaves as f64)),
-        ("selfplay/label_nodes", selfplay.label_nodes.map(|nodes| nodes as f64)),
+        ("selfplay/samples_per_game", selfplay.samples.and_then(share)),
         ("selfplay/decided_share", selfplay.decided_share),
         ("selfplay/distinct_starts", selfplay.distinct_starts.and_then(share)),
         ("selfplay/false_resignations", selfplay.false_resignations),

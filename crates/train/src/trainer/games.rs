@@ -8,7 +8,7 @@ use lasca_search::Stop;
 
 use super::{Halt, Notice, Trainer};
 use crate::driver::Cost;
-use crate::intake::Intake;
+use crate::intake::{Digest, Intake};
 use crate::run::{Arrival, worker_of};
 use crate::{Generation, Producer, selfplay};
 
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 impl Trainer {
     /// Takes in all that the workers have played. What that leaves of the generation's quota is
-    /// played with the best that was decided before it began, or else waited for until `abandon`.
+    /// played with the last generation's candidate, or else waited for until `abandon`.
     pub(super) fn gather(
         &self,
         generation: Generation,
@@ -26,7 +26,7 @@ impl Trainer {
         abandon: &Stop,
         notify: &(dyn Fn(Notice) + Sync),
     ) -> Result<(Intake, Cost), Halt> {
-        let quota = self.config.selfplay.quota(self.progress.games);
+        let quota = self.config.quota(self.progress.games);
         let mut intake = Intake::new(self.progress.ledger.clone());
         let arrived = [self.store.reopen_shards(generation)?, self.store.run().inbox()?].concat();
         self.admit(&arrived, generation, &mut intake, stop, notify)?;
@@ -48,7 +48,7 @@ impl Trainer {
             0 => Cost::default(),
             count => self.play(generation, count, &mut intake, stop)?,
         };
-        intake.samples.shrink();
+        intake.digest.samples.shrink();
         Ok((intake, cost))
     }
 
@@ -68,8 +68,8 @@ impl Trainer {
                 self.store.put_back(path)?;
                 continue;
             }
-            match self.store.admit(path, generation, self.config.rules(), &intake.ledger)? {
-                Arrival::Accepted((shard, games)) => intake.add(&self.config, &shard, &games),
+            match self.store.admit(path, generation, &self.config, &intake.ledger)? {
+                Arrival::Accepted(read) => intake.add(&read.0, read.1),
                 Arrival::SetAside(cause, place) => notify(Notice::SetAside(cause, place)),
                 Arrival::Postponed(cause) => {
                     held_up.push(worker_of(path));
@@ -90,22 +90,16 @@ impl Trainer {
         let first = intake.ledger.get(&Producer::TRAINER).copied().unwrap_or(0);
         let (shard, cost) = selfplay::play(
             &self.config,
-            &self.best,
-            self.progress.effort,
+            &self.latest,
             Producer::TRAINER,
             first..first + count,
             stop,
         )?;
-        let (written, ()) = rayon::join(
+        let (written, digest) = rayon::join(
             || self.store.write_shard(generation, &shard),
-            || {
-                intake.add(
-                    &self.config,
-                    &shard,
-                    &shard.replay().expect("self-play follows the rules"),
-                )
-            },
+            || Digest::of(&self.config, &shard).expect("self-play follows the rules"),
         );
+        intake.add(&shard, digest);
         Ok(written.map(|()| cost)?)
     }
 }

@@ -1,15 +1,19 @@
 //! One generation: its games on one side, and the learner, the gate and the ladder on the other.
 
-use std::mem;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use lasca_search::Stop;
 
-use super::improvement::{Improvement, Judgement};
+use super::improvement::Improvement;
+use super::judging::Judgement;
 use super::{Halt, Notice, Trainer};
 use crate::intake::Intake;
 use crate::{Error, Generation, Metrics, Progress, StageSeconds, metrics};
+
+/// A pattern table makes the learner's state tens of megabytes, so it is saved only this often.
+/// A crash then costs the time to make the later generations again, and changes none of them.
+const BETWEEN_LARGE_STATES: Duration = Duration::from_secs(20);
 
 impl Trainer {
     /// Runs and saves one generation on the current `rayon` pool.
@@ -26,6 +30,17 @@ impl Trainer {
         advanced.map_err(|cause| self.store.check_in_place().err().unwrap_or(cause))
     }
 
+    /// Saves the learner's state if the last generation did not, so that the run resumes from there.
+    pub fn save(&mut self) -> Result<(), Error> {
+        let generation = self.progress.generation;
+        if self.state_saved.0 != generation {
+            self.store.write_learner(generation, &self.learner.state()?)?;
+            self.state_saved = (generation, Instant::now());
+            self.store.prune(self.config.retention, &self.progress)?;
+        }
+        Ok(())
+    }
+
     fn try_advance(
         &mut self,
         stop: &Stop,
@@ -36,12 +51,13 @@ impl Trainer {
             self.gather_first_games(stop, notify)?;
         }
         let (generation, failed) = (self.progress.generation.next(), Stop::default());
+        let is_state_due = !self.config.shape().has_patterns() || self.state_saved.1.elapsed() >= BETWEEN_LARGE_STATES;
         let (improvement, gathered) = rayon::join(
-            || self.improve(generation, stop).inspect_err(|_| failed.request()),
+            || self.improve(generation, is_state_due, stop).inspect_err(|_| failed.request()),
             || self.gather(generation, stop, &failed, notify),
         );
-        let Improvement { learner, learnt, diagnostics, judged } = improvement?;
-        let Judgement { best, progress, verdict, rating, seconds } = judged;
+        let Improvement { learner, candidate, learnt, learner_seconds, diagnostics, judged } = improvement?;
+        let Judgement { best, progress, verdict, rating, gate_seconds, ladder_seconds } = judged;
         let (intake, cost) = gathered?;
 
         let (progress, wall) =
@@ -63,19 +79,22 @@ impl Trainer {
             diagnostics,
             gate: verdict,
             rating,
-            selfplay: intake.summary(&self.config, self.progress.effort, cost.batch_fill()),
+            selfplay: intake.summary(&self.config, cost.batch_fill()),
             workers: intake.workers(),
-            stage_seconds: StageSeconds { selfplay: cost.time.as_secs_f64(), wall, cpu, ..seconds },
+            stage_seconds: StageSeconds { selfplay: cost.time.as_secs_f64(), learner: learner_seconds, gate: gate_seconds, ladder: ladder_seconds, wall, cpu },
             config_changes: self.changes.clone(),
         };
         self.store.log(&metrics)?;
         self.store.commit(&progress)?;
 
-        self.window.push(intake.samples, progress.window_start);
-        let previous = mem::replace(&mut self.progress, progress);
-        (self.learner, self.best) = (learner, best);
+        self.window.push(intake.digest.samples, progress.window_start);
+        self.progress = progress;
+        if is_state_due {
+            self.state_saved = (generation, Instant::now());
+        }
+        (self.learner, self.latest, self.best) = (learner, candidate, best);
         self.changes.clear();
-        self.store.prune(self.config.retention, &previous)?;
+        self.store.prune(self.config.retention, &self.progress)?;
         self.seconds += started.elapsed().as_secs_f64();
         Ok(metrics)
     }
@@ -89,18 +108,14 @@ impl Trainer {
     ) -> Result<(), Halt> {
         let (first, _) = self.gather(Generation(0), stop, stop, notify)?;
         self.progress = self.with_games(self.progress.clone(), &first);
-        self.window.push(first.samples, self.progress.window_start);
+        self.window.push(first.digest.samples, self.progress.window_start);
         Ok(())
     }
 
-    /// Counts a generation's games, and what they earn for the gate and the ladder.
+    /// Counts a generation's games, and moves the window's start to suit.
     fn with_games(&self, mut progress: Progress, intake: &Intake) -> Progress {
-        let (config, fresh) = (&self.config, intake.games());
-        let leaves = intake.samples.positions() * self.progress.effort.leaves_of_work(config);
-        progress.gate.budget.earn(config.gate.budget, leaves);
-        progress.ladder_budget.earn(config.ladder.budget, leaves);
-        progress.games += fresh;
-        progress.window_start = self.window.oldest_after(&config.window, fresh, progress.games);
+        progress.games += intake.games();
+        progress.window_start = self.window.oldest_after(intake.games(), self.config.window_games(progress.games));
         Progress { ledger: intake.ledger.clone(), ..progress }
     }
 }

@@ -1,12 +1,13 @@
 //! The training loop.
 
-mod closing;
 mod games;
 mod generation;
 mod improvement;
+mod judging;
 mod setup;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use lasca_learn::Learner;
 use lasca_net::{Checkpoint, Origin, Weights};
@@ -18,6 +19,7 @@ use crate::error::Halt;
 use crate::run::{Saved, Store};
 use crate::window::{Samples, Window};
 use crate::{Change, Config, Error, Generation, Overrides, Progress, Run};
+pub use judging::Closing;
 pub use setup::Setup;
 
 /// A run in training. It holds the run's lock until it is dropped.
@@ -28,13 +30,18 @@ pub struct Trainer {
     setup: Setup,
     progress: Progress,
     learner: Learner,
+    /// The last generation's candidate, which plays the next one's games.
+    latest: Agent,
     best: Agent,
     window: Window,
     /// The run's wall time up to the end of its last generation.
     seconds: f64,
+    /// The last generation whose learner state was saved, and when.
+    state_saved: (Generation, Instant),
     is_new: bool,
     /// Changes to the config that no generation has logged yet.
     changes: Vec<Change>,
+    upgrade_notes: Vec<String>,
     warnings: Vec<Error>,
 }
 
@@ -72,22 +79,23 @@ impl Trainer {
             Some(saved) => saved.progress.settings(defaults)?.changes_on_resuming(&config)?,
             None => Vec::new(),
         };
+        let upgrade_notes = store.run().upgrade_notes();
         store.prepare(&config)?;
         let is_new = saved.is_none();
         let Saved { progress, learner, best, mut damage } = match saved {
             Some(saved) => saved,
             None => begin(&store, &config, &setup)?,
         };
-        let history = store.rewind(progress.generation)?;
-        if !damage.is_empty() {
-            // The best may have fallen back, and readers must see that.
-            store.commit(&progress)?;
-        }
+        let history = store.rewind(&progress)?;
+        let learner = Learner::restore(&learner, &setup.device);
         Ok(Self {
-            learner: Learner::restore(&learner, &setup.device),
+            latest: Agent::new(progress.generation, &learner.candidate()?, &setup.device),
+            learner,
+            upgrade_notes,
             best: Agent::new(progress.best(), &best, &setup.device),
             window: refill_window(store.run(), &config, &progress, &mut damage, &setup.stop)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
+            state_saved: (progress.generation, Instant::now()),
             is_new,
             warnings: damage,
             store,
@@ -127,6 +135,11 @@ impl Trainer {
     /// The settings that differ from the last generation's, until the next one logs them.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// What has changed for a run that an earlier release was the last to train.
+    pub fn upgrade_notes(&self) -> &[String] {
+        &self.upgrade_notes
     }
 
     /// The damaged files that resuming passed over.
@@ -171,12 +184,12 @@ fn refill_window(
 ) -> Result<Window, Error> {
     let read = |generation: u32| {
         let (mut samples, mut damage) = (Samples::default(), Vec::new());
-        for shard in run.shards(Generation(generation))? {
+        for digest in run.digests(Generation(generation), config)? {
             if stop.is_requested() {
                 return Err(Error::Stopped);
             }
-            if let Some((shard, games)) = Error::tolerate(shard, &mut damage)? {
-                samples.add(&shard, &games, config.learner.td_lambda as f32);
+            if let Some(digest) = Error::tolerate(digest, &mut damage)? {
+                samples.append(digest.samples);
             }
         }
         samples.shrink();
@@ -188,7 +201,7 @@ fn refill_window(
     let (samples, found): (Vec<Samples>, Vec<Vec<Error>>) =
         generations.into_par_iter().map(read).collect::<Result<_, Error>>()?;
     damage.extend(found.into_iter().flatten());
-    Ok(Window::new(config.rules(), progress.window_start, samples))
+    Ok(Window::new(config, progress.window_start, samples))
 }
 
 /// The candidate of the generation that `progress` names.

@@ -21,6 +21,19 @@ pub struct Setup {
     pub stop: Stop,
 }
 
+/// Weights that come with no history, as from a `.safetensors` file, count as having learnt from so
+/// many games. Too high a guess only slows their learning, where too low a one would wreck them.
+const GAMES_OF_UNKNOWN_WEIGHTS: u64 = 3_000_000;
+
+/// The games that a checkpoint has learnt from, in its own run and in those that it grew from.
+fn games_behind(Checkpoint { origin, .. }: &Checkpoint, defaults: &Config) -> u64 {
+    if origin.config.is_empty() {
+        return GAMES_OF_UNKNOWN_WEIGHTS;
+    }
+    let earlier = defaults.with_file("a checkpoint", &origin.config).map_or(0, |it| it.learner.prior_games);
+    origin.games.saturating_add(earlier).min(1_000_000_000_000)
+}
+
 impl Setup {
     pub(super) fn sources(&self) -> Sources {
         let mut sources = Sources::default();
@@ -46,6 +59,11 @@ impl Setup {
         }
         if let Some(source) = &self.games_from {
             config.set_rules(source.config(defaults)?.rules());
+        }
+        // Under other rules, a network has most of the game to learn again.
+        let variant = config.with(overrides)?.rules().variant;
+        if let Some((_, checkpoint)) = self.init.as_ref().filter(|(_, it)| it.rules.variant == variant) {
+            config.learner.prior_games = games_behind(checkpoint, defaults);
         }
         let config = config.with(overrides)?;
         self.check(&config).map(|()| config)

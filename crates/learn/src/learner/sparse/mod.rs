@@ -8,12 +8,15 @@
 //! each stripe of rows adds up its gradient over the parts, in their order, and moves its weights.
 //! No sum depends on which thread does what, so the result is the same on any number of threads.
 
+mod input;
 mod part;
+mod patterns;
 mod rows;
-mod tables;
+
+use std::mem;
 
 use burn::tensor::{Tensor, TensorData};
-use lasca_net::{Kernel, Layer, Shape, Weights};
+use lasca_net::{Kernel, Layer, Shape, Weights, features};
 use rayon::prelude::*;
 
 use super::LearnerState;
@@ -21,9 +24,10 @@ use super::optimiser::{AdamWLayer, Step};
 use crate::failure::{read, read_weights};
 use crate::loss::Counts;
 use crate::{Batch, Device, Failure, Losses};
+use input::{InputColumn, row_gradient};
 use part::{PartGradient, Snapshot};
-use rows::{Group, RowGradients, matrix, transpose};
-use tables::{InputColumn, PatternTable};
+use patterns::PatternTable;
+use rows::{Group, matrix, transpose};
 
 /// The layers after the input table, in order.
 const HEADS: [Layer; 6] = [
@@ -42,6 +46,17 @@ pub(super) struct SparseLearner {
     input: Vec<InputColumn>,
     heads: [AdamWLayer; HEADS.len()],
     patterns: Option<PatternTable>,
+    workspace: Workspace,
+}
+
+/// The memory of the last step's gradients, for the next to use again. A clone starts without it.
+#[derive(Debug, Default)]
+struct Workspace(Vec<PartGradient>);
+
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl SparseLearner {
@@ -55,6 +70,7 @@ impl SparseLearner {
                 .collect(),
             heads: HEADS.map(|layer| AdamWLayer::new(state, layer, &device.burn)),
             patterns: shape.has_patterns().then(|| PatternTable::new(state)),
+            workspace: Workspace::default(),
         }
     }
 
@@ -86,35 +102,46 @@ impl SparseLearner {
         parts: &[Batch],
         policy_weight: f32,
     ) -> Result<Vec<Vec<f32>>, Failure> {
-        let parts = self.part_gradients(parts, policy_weight);
+        let found = &self.part_gradients(parts, policy_weight, Vec::new());
+        let input_row = |row| (0..self.input.len()).map(move |group| row_gradient(found, group, row));
         let whole = |layer: Layer| match layer {
-            Layer::Input | Layer::Patterns => Ok(RowGradients::dense(self.shape, layer, &parts)),
-            _ => read(head_gradient(self.shape, layer, &parts)),
+            Layer::Input => Ok((0..features::COUNT).flat_map(input_row).flat_map(|it| it.0).collect()),
+            Layer::Patterns => Ok(patterns::dense_gradient(parts, found)),
+            _ => read(head_gradient(self.shape, layer, found)),
         };
         self.shape.layers().map(whole).collect()
     }
 
     pub(super) fn step(&mut self, parts: &[Batch], step: Step) {
-        let parts = &self.part_gradients(parts, step.settings.policy_weight)[..];
-        let Self { shape, kernel, input, heads, patterns } = self;
+        let spare = mem::take(&mut self.workspace.0);
+        self.workspace.0 = self.part_gradients(parts, step.settings.policy_weight, spare);
+        let Self { shape, kernel, input, heads, patterns, workspace: Workspace(found) } = self;
         let step_head = |(head, layer): (&mut AdamWLayer, Layer)| {
-            head.step(head_gradient(*shape, layer, parts), step);
+            head.step(head_gradient(*shape, layer, found), step);
         };
         rayon::join(
             || {
                 heads.par_iter_mut().zip(HEADS).for_each(step_head);
                 if let Some(table) = patterns {
-                    table.step(*kernel, parts, step);
+                    table.step(*kernel, parts, found, step);
                 }
             },
-            || input.par_iter_mut().for_each(|column| column.step(*kernel, parts, step)),
+            || input.par_iter_mut().for_each(|column| column.step(*kernel, found, step)),
         );
     }
 
-    fn part_gradients(&self, parts: &[Batch], policy_weight: f32) -> Vec<PartGradient> {
+    /// Each part's gradient, written over those in `found`.
+    fn part_gradients(
+        &self,
+        parts: &[Batch],
+        policy_weight: f32,
+        mut found: Vec<PartGradient>,
+    ) -> Vec<PartGradient> {
         let (snapshot, counts) = (Snapshot::new(self), Counts::of(parts));
-        let parts = parts.par_iter().with_max_len(1);
-        parts.map(|part| snapshot.gradient(part, counts, policy_weight)).collect()
+        found.resize_with(parts.len(), PartGradient::default);
+        let tasks = parts.par_iter().zip(&mut found).with_max_len(1);
+        tasks.for_each(|(part, found)| snapshot.gradient(part, counts, policy_weight, found));
+        found
     }
 
     /// Weights out of one copy of each layer.

@@ -3,11 +3,11 @@
 use std::array;
 
 use burn::tensor::{Tensor, TensorData};
-use lasca_net::features::{Feature, Patterns};
-use lasca_net::{Kernel, Layer, Shape, policy};
+use lasca_net::features::{self, Feature, Patterns};
+use lasca_net::{Kernel, Shape, policy};
 
 use super::SparseLearner;
-use super::rows::{Group, RowUses, dot, transpose};
+use super::rows::{Group, dot, transpose};
 use crate::failure::read;
 use crate::inputs::NO_MOVE;
 use crate::loss::{Counts, LossTensors};
@@ -25,23 +25,24 @@ pub(super) struct Snapshot<'a> {
 }
 
 /// What one part of a batch adds to the gradient.
+#[derive(Debug, Default)]
 pub(super) struct PartGradient {
-    /// By group and view, the gradient for the sums. It is also that for each row of the view.
-    pub by_sum: Vec<Vec<Group>>,
-    pub inputs: RowUses,
-    pub patterns: RowUses,
+    /// By group, the gradient for the sums. It is also that for each row that a view adds to them.
+    pub by_sum: Sums,
+    /// By group, the gradient for each row of the table of features.
+    pub input: Vec<Vec<Group>>,
     /// For each layer of the heads. The policy's has a row for each slot.
     pub heads: [Vec<f32>; 6],
 }
 
-/// The results of the sparse products, position by position.
+/// By group and position: the plain view's sums, and the mirrored view's.
+type Sums = Vec<Vec<[Group; 2]>>;
+
+/// What the heads read.
 struct Forward {
-    /// By group: each plain view's and then the mirrored view's, clipped to between 0 and 1.
-    sums: Vec<Vec<Group>>,
-    activations: Vec<f32>,
-    /// The logits of the legal moves, padded to `widest`.
-    logits: Vec<f32>,
-    widest: usize,
+    activations: Tensor<2>,
+    /// The logits of the legal moves, padded to the longest row.
+    moves: Option<Tensor<2>>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -52,89 +53,102 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(super) fn losses(&self, batch: &Batch) -> Result<Losses, Failure> {
-        let [activations, moves] = self.forward(&batch.inputs).tensors(batch.len());
+        let Forward { activations, moves } = self.forward(&batch.inputs, &mut Sums::new());
         let log_odds = value_head(activations, self.value_layers());
         LossTensors::new(Prediction { log_odds, moves }, batch, Counts::of([batch])).read()
     }
 
-    /// `counts` are those of the whole batch.
+    /// Writes a part's gradient over `found`. `counts` are those of the whole batch.
     pub(super) fn gradient(
         &self,
         part: &Batch,
         counts: Counts,
         policy_weight: f32,
-    ) -> PartGradient {
-        let (inputs, forward) = (&part.inputs, self.forward(&part.inputs));
+        found: &mut PartGradient,
+    ) {
+        let (inputs, forward) = (&part.inputs, self.forward(&part.inputs, &mut found.by_sum));
         let track = |leaf: Tensor<2>| leaf.autodiff().require_grad();
-        let [activations, moves] = forward.tensors(part.len()).map(track);
+        let (activations, moves) = (track(forward.activations), forward.moves.map(track));
         let layers = self.value_layers().map(track);
         let log_odds = value_head(activations.clone(), layers.clone());
         let losses = LossTensors::new(Prediction { log_odds, moves: moves.clone() }, part, counts);
-        let mut found = losses.total(policy_weight).backward();
+        let mut slopes = losses.total(policy_weight).backward();
         let mut take =
-            |leaf: Tensor<2>| floats(leaf.grad_remove(&mut found).expect("the loss depends on it"));
-        let (mut by_activation, by_logit) = (take(activations), take(moves));
+            |leaf: Tensor<2>| floats(leaf.grad_remove(&mut slopes).expect("the loss depends on it"));
+        let (mut by_activation, by_logit) = (take(activations), moves.map(&mut take));
         let [hidden, hidden_bias, value, value_bias] = layers.map(take);
 
-        let shape = self.learner.shape;
+        found.input.resize(found.by_sum.len(), Vec::new());
         self.learner.kernel.vectorise(
             #[inline(always)]
             || {
+                let by_logit = by_logit.unwrap_or_default();
                 let [slots, slot_biases] =
-                    self.policy_backward(inputs, &forward, &by_logit, &mut by_activation);
-                let features =
-                    inputs.features.rows().map(|row| row.iter().copied().map(Feature::rows));
-                let patterns = inputs.patterns.iter().filter(|_| shape.has_patterns());
-                PartGradient {
-                    by_sum: products_backward(forward.sums, &by_activation),
-                    inputs: RowUses::new(shape, Layer::Input, features),
-                    patterns: RowUses::new(shape, Layer::Patterns, patterns.map(Patterns::rows)),
-                    heads: [hidden, hidden_bias, value, value_bias, slots, slot_biases],
+                    self.policy_backward(inputs, &found.by_sum, &by_logit, &mut by_activation);
+                found.heads = [hidden, hidden_bias, value, value_bias, slots, slot_biases];
+                let (groups, by_product) = (found.by_sum.len(), by_activation.as_chunks().0);
+                for (group, (sums, table)) in found.by_sum.iter_mut().zip(&mut found.input).enumerate() {
+                    table.clear();
+                    table.resize(features::COUNT, Group::ZERO);
+                    let positions = inputs.features.rows().zip(by_product.chunks_exact(2 * groups));
+                    for (views, (active, by_product)) in sums.iter_mut().zip(positions) {
+                        let plain = product_backward(&views[0], &by_product[group]);
+                        let mirrored = product_backward(&views[1], &by_product[groups + group]);
+                        for [plain_row, mirrored_row] in active.iter().copied().map(Feature::rows) {
+                            table[plain_row].add(&plain);
+                            table[mirrored_row].add(&mirrored);
+                        }
+                        *views = [plain, mirrored];
+                    }
                 }
             },
-        )
+        );
     }
 
     fn value_layers(&self) -> [Tensor<2>; 4] {
         array::from_fn(|layer| self.learner.heads[layer].weights.clone())
     }
 
-    fn forward(&self, inputs: &Inputs) -> Forward {
+    /// Does the sparse products, and leaves the sums in `sums`.
+    fn forward(&self, inputs: &Inputs, sums: &mut Sums) -> Forward {
         let SparseLearner { kernel, input, patterns, .. } = self.learner;
-        let mut sums = vec![vec![Group::ZERO; 2 * inputs.len()]; input.len()];
+        sums.resize(input.len(), Vec::new());
         for (sums, column) in sums.iter_mut().zip(input) {
+            sums.clear();
+            sums.resize(inputs.len(), [Group::ZERO; 2]);
             let rows = inputs.features.rows().map(|row| row.iter().copied().map(Feature::rows));
             add_rows(*kernel, sums, &column.weights, rows);
         }
         if let Some(table) = patterns {
-            add_rows(
-                *kernel,
-                &mut sums[0],
-                &table.weights,
-                inputs.patterns.iter().map(Patterns::rows),
-            );
+            let rows = inputs.patterns.iter().map(Patterns::rows);
+            add_rows(*kernel, &mut sums[0], &table.weights, rows);
         }
-        kernel.vectorise(
+        let (activations, logits) = kernel.vectorise(
             #[inline(always)]
             || {
-                let (activations, widest) = (clip_and_multiply(&mut sums), inputs.moves.widest());
-                Forward {
-                    logits: self.logits(inputs, &activations, widest),
-                    sums,
-                    activations,
-                    widest,
-                }
+                let mut activations = Vec::with_capacity(2 * sums.len() * inputs.len());
+                (0..inputs.len()).for_each(
+                    #[inline(always)]
+                    |at| push_activations(sums, at, &mut activations),
+                );
+                let activations = activations.into_flattened();
+                let logits = self.logits(inputs, &activations);
+                (activations, logits)
             },
-        )
+        );
+        Forward {
+            activations: tensor(activations, inputs.len()),
+            moves: (!logits.is_empty()).then(|| tensor(logits, inputs.choosers.len())),
+        }
     }
 
     #[inline(always)]
-    fn logits(&self, inputs: &Inputs, activations: &[f32], widest: usize) -> Vec<f32> {
-        let (width, mut logits) =
-            (self.learner.shape.activations(), vec![NO_MOVE; inputs.len() * widest]);
-        for (at, (terms, moves)) in inputs.terms.rows().zip(inputs.moves.rows()).enumerate() {
-            let (logits, activations) =
-                (&mut logits[at * widest..], &activations[at * width..][..width]);
+    fn logits(&self, inputs: &Inputs, activations: &[f32]) -> Vec<f32> {
+        let (width, widest) = (self.learner.shape.activations(), inputs.moves.widest());
+        let mut logits = vec![NO_MOVE; inputs.choosers.len() * widest];
+        let choices = inputs.choosers.iter().zip(inputs.terms.rows().zip(inputs.moves.rows()));
+        for (logits, (&at, (terms, moves))) in logits.chunks_mut(widest).zip(choices) {
+            let activations = &activations[at * width..][..width];
             logits[..moves.len()].fill(0.0);
             for term in terms {
                 let slot = term.slot as usize;
@@ -150,47 +164,44 @@ impl<'a> Snapshot<'a> {
     fn policy_backward(
         &self,
         inputs: &Inputs,
-        forward: &Forward,
+        sums: &Sums,
         by_logit: &[f32],
         by_activation: &mut [f32],
     ) -> [Vec<f32>; 2] {
-        let width = self.learner.shape.activations();
+        let (width, mut activations) = (self.learner.shape.activations(), Vec::new());
         let (mut slots, mut biases) = (vec![0.0; self.slots.len()], vec![0.0; policy::SLOTS]);
-        for (at, terms) in inputs.terms.rows().enumerate() {
-            let position = at * width..(at + 1) * width;
+        let choices = inputs.choosers.iter().zip(inputs.terms.rows());
+        for (by_logit, (&at, terms)) in by_logit.chunks(inputs.moves.widest()).zip(choices) {
+            activations.clear();
+            push_activations(sums, at, &mut activations);
             for term in terms {
-                let slope = term.weight * by_logit[at * forward.widest + term.legal_index as usize];
+                let slope = term.weight * by_logit[term.legal_index as usize];
                 let slot = term.slot as usize * width..(term.slot as usize + 1) * width;
                 biases[term.slot as usize] += slope;
-                add_scaled(&mut slots[slot.clone()], slope, &forward.activations[position.clone()]);
-                add_scaled(&mut by_activation[position.clone()], slope, &self.slots[slot]);
+                add_scaled(&mut slots[slot.clone()], slope, activations.as_flattened());
+                add_scaled(&mut by_activation[at * width..], slope, &self.slots[slot]);
             }
         }
         [slots, biases]
     }
 }
 
-impl Forward {
-    /// The activations and the move logits of so many positions.
-    fn tensors(&self, positions: usize) -> [Tensor<2>; 2] {
-        [&self.activations, &self.logits].map(|values| {
-            let data = TensorData::new(values.clone(), [positions, values.len() / positions]);
-            Tensor::from_data(data, &Device::default().burn)
-        })
-    }
+fn tensor(values: Vec<f32>, rows: usize) -> Tensor<2> {
+    let columns = values.len() / rows;
+    Tensor::from_data(TensorData::new(values, [rows, columns]), &Device::default().burn)
 }
 
 /// Adds each position's rows of `table` to the sums of its two views.
 fn add_rows<Rows: Iterator<Item = [usize; 2]>>(
     kernel: Kernel,
-    sums: &mut [Group],
+    sums: &mut [[Group; 2]],
     table: &[Group],
     positions: impl Iterator<Item = Rows>,
 ) {
     kernel.vectorise(
         #[inline(always)]
         || {
-            for (views, rows) in sums.as_chunks_mut::<2>().0.iter_mut().zip(positions) {
+            for (views, rows) in sums.iter_mut().zip(positions) {
                 let [mut plain, mut mirrored] = *views;
                 for [plain_row, mirrored_row] in rows {
                     plain.add(&table[plain_row]);
@@ -202,35 +213,33 @@ fn add_rows<Rows: Iterator<Item = [usize; 2]>>(
     );
 }
 
-/// Clips the sums, and returns for each view and then each group the products of its two halves.
+/// Appends one position's activations: for each view and then each group, the products of the two
+/// halves of its sums, which are clipped to between 0 and 1.
 #[inline(always)]
-fn clip_and_multiply(sums: &mut [Vec<Group>]) -> Vec<f32> {
-    let groups = sums.len();
-    let mut products = vec![[0.0; HALF]; groups * sums[0].len()];
-    for (group, views) in sums.iter_mut().enumerate() {
-        for (view, Group(sums)) in views.iter_mut().enumerate() {
-            sums.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0));
-            products[view * groups + group] = array::from_fn(|lane| sums[lane] * sums[HALF + lane]);
+fn push_activations(sums: &Sums, position: usize, activations: &mut Vec<[f32; HALF]>) {
+    for view in 0..2 {
+        for group in sums {
+            let (Group(sums), mut products) = (&group[position][view], [0.0; HALF]);
+            for lane in 0..HALF {
+                products[lane] = sums[lane].clamp(0.0, 1.0) * sums[HALF + lane].clamp(0.0, 1.0);
+            }
+            activations.push(products);
         }
     }
-    products.into_flattened()
 }
 
-/// Turns the clipped sums into the gradient for the sums, given that for their products.
+/// The gradient for a group of sums, given that for the products of its clipped halves.
 #[inline(always)]
-fn products_backward(mut sums: Vec<Vec<Group>>, by_product: &[f32]) -> Vec<Vec<Group>> {
-    let (groups, by_product) = (sums.len(), by_product.as_chunks::<HALF>().0);
-    for (group, views) in sums.iter_mut().enumerate() {
-        for (view, Group(sums)) in views.iter_mut().enumerate() {
-            let by_product = by_product[view * groups + group];
-            for lane in 0..HALF {
-                let (a, b) = (sums[lane], sums[HALF + lane]);
-                sums[lane] = if (0.0 < a) & (a < 1.0) { b * by_product[lane] } else { 0.0 };
-                sums[HALF + lane] = if (0.0 < b) & (b < 1.0) { a * by_product[lane] } else { 0.0 };
-            }
-        }
+fn product_backward(Group(sums): &Group, by_product: &[f32; HALF]) -> Group {
+    let mut by_sum = Group::ZERO;
+    for lane in 0..HALF {
+        let (a, b) = (sums[lane], sums[HALF + lane]);
+        let slope = |own: f32, other: f32| {
+            if (0.0 < own) & (own < 1.0) { other.clamp(0.0, 1.0) * by_product[lane] } else { 0.0 }
+        };
+        (by_sum.0[lane], by_sum.0[HALF + lane]) = (slope(a, b), slope(b, a));
     }
-    sums
+    by_sum
 }
 
 #[inline(always)]
