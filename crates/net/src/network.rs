@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::features::Kinds;
 use crate::kernel::{Aligned, Arithmetic, Block, LANES, ONE};
 use crate::{Family, Layer, Shape, Weights};
 
@@ -18,7 +19,7 @@ pub struct Network(pub(crate) Arc<Layers>);
 #[derive(Debug)]
 pub(crate) struct Layers {
     pub shape: Shape,
-    /// A row for each feature, or for each plane.
+    /// A row for each plane; or for each feature, and then the summed rows of the [`Kinds`].
     pub input: Aligned,
     pub patterns: Option<Aligned>,
     pub convolutions: Vec<Dense>,
@@ -39,10 +40,12 @@ impl Network {
     pub fn new(weights: &Weights) -> Self {
         let shape = weights.shape();
         let dense = |matrix: Layer, biases: Layer| Dense::new(&weights[matrix], &weights[biases]);
-        let input_one = if shape.family() == Family::Tower { ACTIVATION_ONE } else { ONE.into() };
+        let is_tower = shape.family() == Family::Tower;
+        let input_one = if is_tower { ACTIVATION_ONE } else { ONE.into() };
+        let input = blocks(&weights[Layer::Input], input_one);
         Self(Arc::new(Layers {
             shape,
-            input: blocks(&weights[Layer::Input], input_one),
+            input: if is_tower { input } else { with_summed_rows(&input, shape.activations() / LANES) },
             patterns: shape.has_patterns().then(|| blocks(&weights[Layer::Patterns], input_one)),
             convolutions: (0..2 * shape.blocks())
                 .map(|n| dense(Layer::Convolution(n), Layer::ConvolutionBias(n)))
@@ -90,6 +93,20 @@ impl Dense {
             }
         }
     }
+}
+
+/// The table of features, whose rows are so many blocks `wide`, followed by the summed rows.
+fn with_summed_rows(features: &[Block], wide: usize) -> Aligned {
+    let mut table = features.to_vec();
+    for summed in Kinds::all_sums() {
+        table.extend((0..wide).map(|at| {
+            let terms = summed.iter().map(|feature| features[feature.rows()[0] * wide + at]);
+            terms.fold(Block::default(), |sum, term| {
+                Block(std::array::from_fn(|lane| sum.0[lane].wrapping_add(term.0[lane])))
+            })
+        }));
+    }
+    Aligned::new(table.into_iter())
 }
 
 fn blocks(values: &[f32], one: f32) -> Aligned {

@@ -15,6 +15,7 @@
 //! A network of the `patterns` family also reads [`Patterns`], which have a table of their own.
 
 mod crosses;
+mod kinds;
 mod patterns;
 
 use std::ops::Deref;
@@ -22,6 +23,7 @@ use std::ops::Deref;
 use lasca_rules::{Colour, Column, Position, Rules, Square};
 use lasca_search::{DRAW_HORIZON, draw_horizon};
 
+pub(crate) use kinds::Kinds;
 pub use patterns::Patterns;
 
 const PRISONERS: u32 = 12;
@@ -46,7 +48,7 @@ pub const PLANES: usize = (PER_SQUARE + TICKS) as usize + Square::COUNT;
 const CAPACITY: usize = 64;
 
 /// An active input. It has a row for the board as it is, and one for the board's mirror image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Feature(u32);
 
 impl Feature {
@@ -96,6 +98,37 @@ const SQUARES: [Feature; Square::COUNT] = {
     table
 };
 
+/// What stands on a square, as the mover sees it. An empty square has no guards.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ColumnView {
+    is_other: bool,
+    guards: u32,
+    prisoners: u32,
+    /// See [`Column::officer_flags`].
+    officers: u32,
+}
+
+impl ColumnView {
+    #[inline(always)]
+    pub(crate) fn new(mover: Colour, column: Option<Column>) -> Self {
+        Self {
+            is_other: column.map_or(Colour::White, Column::owner) != mover,
+            guards: column.map_or(0, Column::guards),
+            prisoners: column.map_or(0, Column::prisoners),
+            officers: column.map_or(0, Column::officer_flags),
+        }
+    }
+
+    /// For the guards under the commander, and for the prisoners: a bit for an officer as the first
+    /// of them, as the second, and as any deeper one.
+    #[inline(always)]
+    fn buried_officers(self) -> [u32; 2] {
+        let three_bits = |flags: u32| flags & 3 | u32::from(flags > 3) << 2;
+        let among_guards = (self.officers & ((1 << self.guards) - 1)) >> 1;
+        [three_bits(among_guards), three_bits(self.officers >> self.guards)]
+    }
+}
+
 /// A list of active inputs, read as a slice.
 #[derive(Clone, Debug)]
 pub struct Features {
@@ -107,7 +140,15 @@ impl Features {
     /// The active inputs of a position.
     pub fn of(rules: Rules, position: &Position) -> Self {
         let mut features = Self::empty();
-        features.add_board(position);
+        features.push_if(true, Feature::new(BIAS, BIAS));
+        for (square, column) in position.columns() {
+            let first = SQUARES[square.seen_by(position.mover()).index()];
+            let column = ColumnView::new(position.mover(), Some(column));
+            features.add_top(first, column);
+            if column.officers > 1 {
+                features.add_buried(first, column.is_other, column.guards > 1, column.buried_officers());
+            }
+        }
         features.add_context(rules, position);
         features
     }
@@ -122,33 +163,24 @@ impl Features {
         self.len = 0;
     }
 
-    /// The inputs that can be updated one column at a time.
+    /// The rows for a column's rank, guards and prisoners. `square` is the first of its square's.
     #[inline(always)]
-    pub(crate) fn add_board(&mut self, position: &Position) {
-        self.push_if(true, Feature::new(BIAS, BIAS));
-        for (square, column) in position.columns() {
-            self.add_column(position.mover(), square, column);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn add_column(&mut self, mover: Colour, square: Square, column: Column) {
-        let base = SQUARES[square.seen_by(mover).index()]
-            .offset(PER_COLUMN * u32::from(column.owner() != mover));
-        let (guards, prisoners, officers) =
-            (column.guards(), column.prisoners(), column.officer_flags());
+    fn add_top(&mut self, square: Feature, column: ColumnView) {
+        let ColumnView { is_other, guards, prisoners, officers } = column;
+        let base = square.offset(PER_COLUMN * u32::from(is_other));
         self.push_if(true, base.offset(6 * (officers & 1) + guards.min(6) - 1));
         self.push_if(
             prisoners > 0,
             base.offset(PRISONERS + 6 * (guards.min(3) - 1) + prisoners.min(6) - 1),
         );
-        if officers > 1 {
-            self.add_officers(base.offset(GUARD_OFFICERS), (officers & ((1 << guards) - 1)) >> 1);
-            self.add_officers(
-                base.offset(PRISONER_OFFICERS + 3 * u32::from(guards > 1)),
-                officers >> guards,
-            );
-        }
+    }
+
+    /// The rows for its [buried officers](ColumnView::buried_officers).
+    #[inline(always)]
+    fn add_buried(&mut self, square: Feature, is_other: bool, has_guards: bool, flags: [u32; 2]) {
+        let base = square.offset(PER_COLUMN * u32::from(is_other));
+        self.add_officers(base.offset(GUARD_OFFICERS), flags[0]);
+        self.add_officers(base.offset(PRISONER_OFFICERS + 3 * u32::from(has_guards)), flags[1]);
     }
 
     /// The inputs that are found afresh for each position. One move changes most of the crosses.
@@ -166,7 +198,7 @@ impl Features {
     fn add_officers(&mut self, base: Feature, flags: u32) {
         self.push_if(flags & 1 != 0, base);
         self.push_if(flags & 2 != 0, base.offset(1));
-        self.push_if(flags > 3, base.offset(2));
+        self.push_if(flags & 4 != 0, base.offset(2));
     }
 
     /// Writes whatever the condition, because a branch here could not be predicted.

@@ -4,7 +4,9 @@
 //! one of 13 states: empty, or a column of either side with a soldier or an officer on top, whose
 //! commander stands alone, on another guard, or directly on a prisoner.
 
-use lasca_rules::{Colour, Column, Direction, Position, Square};
+use lasca_rules::{Direction, Position, Square};
+
+use super::ColumnView;
 
 const STATES: u16 = 13;
 /// The lines of three that run north-east. Their mirror images are those that run north-west.
@@ -64,7 +66,8 @@ impl Patterns {
     pub fn of(position: &Position) -> Self {
         let mut patterns = Self::EMPTY;
         for (square, column) in position.columns() {
-            patterns.add_column(position.mover(), square, column);
+            let state = Self::state(ColumnView::new(position.mover(), Some(column)));
+            patterns.shift(square.seen_by(position.mover()), state);
         }
         patterns
     }
@@ -82,18 +85,22 @@ impl Patterns {
         [[place(0), place(0) ^ 1], [place(1), place(1) ^ 1]]
     }
 
+    /// The state of a square, which is 0 if it is empty.
     #[inline(always)]
-    pub(crate) fn add_column(&mut self, mover: Colour, square: Square, column: Column) {
-        self.shift(square.seen_by(mover), state(mover, column));
+    pub(crate) fn state(column: ColumnView) -> u16 {
+        let is_on_guard = column.guards > 1;
+        let is_on_prisoner = !is_on_guard & (column.prisoners > 0);
+        let occupied = 1
+            + 6 * u16::from(column.is_other)
+            + 3 * (column.officers & 1) as u16
+            + 2 * u16::from(is_on_prisoner)
+            + u16::from(is_on_guard);
+        occupied * u16::from(column.guards > 0)
     }
 
+    /// Adds so many states to a square, as the mover sees it.
     #[inline(always)]
-    pub(crate) fn remove_column(&mut self, mover: Colour, square: Square, column: Column) {
-        self.shift(square.seen_by(mover), state(mover, column).wrapping_neg());
-    }
-
-    #[inline(always)]
-    fn shift(&mut self, square: Square, states: u16) {
+    pub(crate) fn shift(&mut self, square: Square, states: u16) {
         // Working on copies shows the compiler that the two cannot overlap, so that it vectorises.
         let (mut rows, strides) = (self.0, STRIDES[square.index()]);
         for (row, stride) in rows.iter_mut().zip(strides) {
@@ -101,16 +108,6 @@ impl Patterns {
         }
         self.0 = rows;
     }
-}
-
-#[inline(always)]
-fn state(mover: Colour, column: Column) -> u16 {
-    let is_on_guard = column.guards() > 1;
-    let is_on_prisoner = !is_on_guard & (column.prisoners() > 0);
-    1 + 6 * u16::from(column.owner() != mover)
-        + 3 * u16::from(column.commander().is_officer)
-        + 2 * u16::from(is_on_prisoner)
-        + u16::from(is_on_guard)
 }
 
 #[cfg(test)]

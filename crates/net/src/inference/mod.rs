@@ -35,24 +35,24 @@ impl Inference {
     pub fn new(network: Network, rules: Rules) -> Self {
         let shape = network.shape();
         Self {
-            network,
             rules,
             kernel: Kernel::detect(),
             trunk: match shape.family() {
                 Family::Sparse | Family::Patterns => {
-                    Trunk::Sparse(Box::new(SparseTrunk::new(shape)))
+                    Trunk::Sparse(Box::new(SparseTrunk::new(&network.0)))
                 }
                 Family::Tower => Trunk::Tower(TowerTrunk::new(shape)),
             },
             activations: Aligned::zeros(shape.activations()),
             hidden: Aligned::zeros(shape.hidden()),
+            network,
         }
     }
 
     /// Makes the next evaluation start from an empty board.
     pub fn forget(&mut self) {
         if let Trunk::Sparse(trunk) = &mut self.trunk {
-            trunk.forget();
+            trunk.forget(&self.network.0);
         }
     }
 
@@ -145,7 +145,7 @@ mod tests {
                 _ => start[layer].to_vec(),
             };
             let network = Network::new(&Weights::new(shape, tensor).unwrap());
-            for kernel in [Kernel::detect(), Kernel::PORTABLE] {
+            for kernel in Kernel::available() {
                 check(&network, kernel);
             }
         }

@@ -1,97 +1,127 @@
 use std::array;
 
-use lasca_rules::{Position, Rules};
+use lasca_rules::{Position, Rules, Square};
 
-use crate::Shape;
-use crate::features::{Features, Patterns};
-use crate::kernel::{Aligned, Arithmetic, Block, Update};
+use crate::features::{BIAS, ColumnView, Feature, Features, Kinds, Patterns};
+use crate::kernel::{Aligned, Arithmetic, Block, GROUP, Group};
 use crate::network::Layers;
 
 /// The first layer of a `sparse` or a `patterns` network.
 ///
-/// For each side it keeps the sums from the last position in which that side was to move, and
-/// applies only the columns that differ.
+/// For each side it keeps the sums of the columns' rows from the last position in which that side was
+/// to move, and applies only the squares that differ.
 #[derive(Clone, Debug)]
 pub(super) struct SparseTrunk {
     /// By mover.
     accumulators: [Accumulator; 2],
-    removed: Features,
-    added: Features,
+    /// Rows to take out of the sums, each with the row to put in.
+    changes: [[Feature; 2]; 2 * Square::COUNT],
     context: Features,
 }
 
 #[derive(Clone, Debug)]
 struct Accumulator {
+    /// `None` for an empty board.
     position: Option<Position>,
-    sums: Aligned,
+    /// By square: its kinds, and its state among the patterns.
+    squares: [(Kinds, u16); Square::COUNT],
     patterns: Patterns,
+    /// The plain view's, and then the mirrored view's.
+    sums: Aligned,
 }
 
 impl SparseTrunk {
-    pub(super) fn new(shape: Shape) -> Self {
-        Self {
-            accumulators: array::from_fn(|_| Accumulator {
-                position: None,
-                sums: Aligned::zeros(shape.width()),
-                patterns: Patterns::EMPTY,
-            }),
-            removed: Features::empty(),
-            added: Features::empty(),
+    pub(super) fn new(layers: &Layers) -> Self {
+        let empty = Accumulator {
+            position: None,
+            squares: [(Kinds::EMPTY, 0); Square::COUNT],
+            patterns: Patterns::EMPTY,
+            sums: Aligned::zeros(layers.shape.width()),
+        };
+        let mut trunk = Self {
+            accumulators: array::from_fn(|_| empty.clone()),
+            changes: [[Feature::default(); 2]; 2 * Square::COUNT],
             context: Features::empty(),
+        };
+        trunk.forget(layers);
+        trunk
+    }
+
+    pub(super) fn forget(&mut self, layers: &Layers) {
+        for Accumulator { position, squares, patterns, sums } in &mut self.accumulators {
+            (*position, *patterns) = (None, Patterns::EMPTY);
+            squares.fill((Kinds::EMPTY, 0));
+            let row = sums.len() / 2;
+            let bias = &layers.input[BIAS as usize * row..][..row];
+            sums.chunks_mut(row).for_each(|view| view.copy_from_slice(bias));
         }
     }
 
-    pub(super) fn forget(&mut self) {
-        self.accumulators.iter_mut().for_each(|accumulator| accumulator.position = None);
-    }
-
     #[inline(always)]
-    pub(super) fn activate(
+    pub(super) fn activate<A: Arithmetic>(
         &mut self,
-        arithmetic: impl Arithmetic,
+        arithmetic: A,
         layers: &Layers,
         rules: Rules,
         position: &Position,
         activations: &mut [Block],
     ) {
-        let Self { accumulators, removed, added, context } = self;
-        let (mover, has_patterns) = (position.mover(), layers.patterns.is_some());
-        let Accumulator { position: last, sums, patterns } = &mut accumulators[mover.index()];
-        removed.clear();
-        added.clear();
-        context.clear();
-        context.add_context(rules, position);
-        let mut is_fresh = true;
-        if let Some(last) = last {
-            let changed = last.differences(position);
-            let (gone, come) = (changed & last.occupied(), changed & position.occupied());
-            is_fresh = gone.len() + come.len() >= position.occupied().len();
-            if !is_fresh {
-                for square in gone {
-                    let column = last.column(square).expect("it is occupied");
-                    removed.add_column(mover, square, column);
-                    if has_patterns {
-                        patterns.remove_column(mover, square, column);
-                    }
-                }
-                for square in come {
-                    let column = position.column(square).expect("it is occupied");
-                    added.add_column(mover, square, column);
-                    if has_patterns {
-                        patterns.add_column(mover, square, column);
-                    }
+        let changed = self.find_changes(position, layers.patterns.is_some());
+        self.context.clear();
+        self.context.add_context(rules, position);
+
+        let Accumulator { patterns, sums, .. } = &mut self.accumulators[position.mover().index()];
+        let (table, sums) = (layers.input.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
+        let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
+        for at in 0..groups {
+            let mut views = [arithmetic.load(&sums[at]), arithmetic.load(&sums[groups + at])];
+            let row = |feature: Feature, view: usize| &table[feature.rows()[view] * groups + at];
+            for &[gone, come] in &self.changes[..changed] {
+                for view in 0..2 {
+                    views[view] = arithmetic.add(arithmetic.subtract(views[view], row(gone, view)), row(come, view));
                 }
             }
+            (sums[at], sums[groups + at]) = (arithmetic.store(views[0]), arithmetic.store(views[1]));
+            if let (0, Some(table)) = (at, &layers.patterns) {
+                let table: &[Group] = table.as_chunks().0;
+                for [plain, mirrored] in patterns.rows() {
+                    views = [arithmetic.add(views[0], &table[plain]), arithmetic.add(views[1], &table[mirrored])];
+                }
+            }
+            for &feature in self.context.iter() {
+                views = [arithmetic.add(views[0], row(feature, 0)), arithmetic.add(views[1], row(feature, 1))];
+            }
+            products[at] = arithmetic.multiply_halves(views[0]);
+            products[groups + at] = arithmetic.multiply_halves(views[1]);
         }
-        if is_fresh {
-            added.add_board(position);
+    }
+
+    /// Brings all of the mover's accumulator but its sums up to date, and returns how many `changes`
+    /// those need.
+    #[inline(always)]
+    fn find_changes(&mut self, position: &Position, has_patterns: bool) -> usize {
+        let (mover, mut count) = (position.mover(), 0);
+        let Accumulator { position: last, squares, patterns, .. } = &mut self.accumulators[mover.index()];
+        let differing = match last {
+            Some(last) => last.differences(position),
+            None => position.occupied(),
+        };
+        let mut lines = *patterns;
+        for square in differing {
+            let column = ColumnView::new(mover, position.column(square));
+            let (kinds, state) = (Kinds::of(column), Patterns::state(column));
+            let (old_kinds, old_state) = std::mem::replace(&mut squares[square.index()], (kinds, state));
+            let (gone, come) = (old_kinds.rows(mover, square), kinds.rows(mover, square));
+            // Writing whether or not they differ spares a branch that could not be predicted.
+            for part in 0..2 {
+                self.changes[count] = [gone[part], come[part]];
+                count += usize::from(gone[part] != come[part]);
+            }
             if has_patterns {
-                *patterns = Patterns::of(position);
+                lines.shift(square.seen_by(mover), state.wrapping_sub(old_state));
             }
         }
-        *last = Some(*position);
-        let patterns = layers.patterns.as_ref().map(|table| (table.as_chunks().0, &*patterns));
-        let update = Update { is_fresh, removed, added, passing: context, patterns };
-        arithmetic.transform(&layers.input, &update, sums, activations);
+        (*last, *patterns) = (Some(*position), lines);
+        count
     }
 }

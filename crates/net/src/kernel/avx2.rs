@@ -1,7 +1,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Arithmetic, Block, GROUP, LANES, ONE, Task, Update};
+use super::{Arithmetic, Block, GROUP, Group, LANES, ONE, Task};
 
 /// Proof that the processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,16 +28,42 @@ impl Avx2 {
 }
 
 impl Arithmetic for Avx2 {
+    type Sums = [__m256i; GROUP];
+
     #[inline(always)]
-    fn transform(
-        self,
-        table: &[Block],
-        update: &Update<'_>,
-        sums: &mut [Block],
-        activations: &mut [Block],
-    ) {
+    fn load(self, group: &Group) -> Self::Sums {
+        // SAFETY: both types are 128 bytes in which any bits are valid.
+        unsafe { transmute(*group) }
+    }
+
+    #[inline(always)]
+    fn store(self, sums: Self::Sums) -> Group {
+        // SAFETY: as for `load`.
+        unsafe { transmute(sums) }
+    }
+
+    #[inline(always)]
+    fn add(self, mut sums: Self::Sums, row: &Group) -> Self::Sums {
+        for (sum, &weights) in sums.iter_mut().zip(row) {
+            // SAFETY: `self` proves AVX2.
+            *sum = unsafe { _mm256_add_epi16(*sum, load(weights)) };
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn subtract(self, mut sums: Self::Sums, row: &Group) -> Self::Sums {
+        for (sum, &weights) in sums.iter_mut().zip(row) {
+            // SAFETY: `self` proves AVX2.
+            *sum = unsafe { _mm256_sub_epi16(*sum, load(weights)) };
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn multiply_halves(self, [a, b, c, d]: Self::Sums) -> [Block; GROUP / 2] {
         // SAFETY: `self` proves AVX2.
-        unsafe { transform(table, update, sums, activations) }
+        unsafe { [clip_and_multiply(a, c), clip_and_multiply(b, d)] }
     }
 
     #[inline(always)]
@@ -65,56 +91,15 @@ fn load(block: Block) -> __m256i {
     unsafe { transmute(block) }
 }
 
-#[inline(always)]
-fn store(register: __m256i) -> Block {
-    // SAFETY: as for `load`.
-    unsafe { transmute(register) }
-}
-
 #[inline]
 #[target_feature(enable = "avx2")]
-fn transform(table: &[Block], update: &Update<'_>, sums: &mut [Block], activations: &mut [Block]) {
-    let (table, sums) = (table.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
-    let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
+fn clip_and_multiply(a: __m256i, b: __m256i) -> Block {
     let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE));
-    for at in 0..groups {
-        let mut views = [[zero; GROUP]; 2];
-        if !update.is_fresh {
-            views = [sums[at].map(load), sums[groups + at].map(load)];
-        }
-        macro_rules! apply {
-            ($features:expr, $operation:ident) => {
-                for feature in $features {
-                    for (view, row) in views.iter_mut().zip(feature.rows()) {
-                        for (sum, &weights) in view.iter_mut().zip(&table[row * groups + at]) {
-                            *sum = $operation(*sum, load(weights));
-                        }
-                    }
-                }
-            };
-        }
-        apply!(update.removed, _mm256_sub_epi16);
-        apply!(update.added, _mm256_add_epi16);
-        (sums[at], sums[groups + at]) = (views[0].map(store), views[1].map(store));
-        apply!(update.passing, _mm256_add_epi16);
-        if let (0, Some((table, patterns))) = (at, update.patterns) {
-            for rows in patterns.rows() {
-                for (view, row) in views.iter_mut().zip(rows) {
-                    for (sum, &weights) in view.iter_mut().zip(&table[row]) {
-                        *sum = _mm256_add_epi16(*sum, load(weights));
-                    }
-                }
-            }
-        }
-        for (view, place) in views.iter().zip([at, groups + at]) {
-            for (block, product) in products[place].iter_mut().enumerate() {
-                let a = _mm256_min_epi16(_mm256_max_epi16(view[block], zero), one);
-                let b = _mm256_min_epi16(_mm256_max_epi16(view[GROUP / 2 + block], zero), one);
-                // `mulhrs` rounds and drops 15 bits, which leaves the product less 10 bits.
-                *product = store(_mm256_mulhrs_epi16(_mm256_slli_epi16::<5>(a), b));
-            }
-        }
-    }
+    let a = _mm256_min_epi16(_mm256_max_epi16(a, zero), one);
+    let b = _mm256_min_epi16(_mm256_max_epi16(b, zero), one);
+    // `mulhrs` rounds and drops 15 bits, which leaves the product less 10 bits.
+    // SAFETY: as for `load`.
+    unsafe { transmute(_mm256_mulhrs_epi16(_mm256_slli_epi16::<5>(a), b)) }
 }
 
 #[inline]

@@ -5,10 +5,12 @@ mod aligned;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx512;
 mod portable;
 
 use crate::Shape;
-use crate::features::{Feature, Patterns};
 pub(crate) use aligned::Aligned;
 
 pub(crate) const LANES: usize = 16;
@@ -22,28 +24,23 @@ pub(crate) const GROUP: usize = Shape::GROUP / LANES;
 #[repr(C, align(32))]
 pub(crate) struct Block(pub [i16; LANES]);
 
-/// Rows of the first layer to apply to a running sum.
-pub(crate) struct Update<'a> {
-    /// Start from zero instead of the last sum.
-    pub is_fresh: bool,
-    pub removed: &'a [Feature],
-    pub added: &'a [Feature],
-    /// Rows that count towards these activations, but are not kept in the sum.
-    pub passing: &'a [Feature],
-    /// The pattern table and its active rows. They pass too, and add to each view's first group.
-    pub patterns: Option<(&'a [[Block; GROUP]], &'a Patterns)>,
-}
+/// A group of a row's weights, or of a view's sums.
+pub(crate) type Group = [Block; GROUP];
 
 pub(crate) trait Arithmetic: Copy {
-    /// Updates `sums` with rows of `table`, then multiplies the clipped halves of each group into
-    /// `activations`. Both have the plain view first and then the mirrored one.
-    fn transform(
-        self,
-        table: &[Block],
-        update: &Update<'_>,
-        sums: &mut [Block],
-        activations: &mut [Block],
-    );
+    /// A group in registers.
+    type Sums: Copy;
+
+    fn load(self, group: &Group) -> Self::Sums;
+
+    fn store(self, sums: Self::Sums) -> Group;
+
+    fn add(self, sums: Self::Sums, row: &Group) -> Self::Sums;
+
+    fn subtract(self, sums: Self::Sums, row: &Group) -> Self::Sums;
+
+    /// Clips the sums to between 0 and [`ONE`], and multiplies their two halves into activations.
+    fn multiply_halves(self, sums: Self::Sums) -> [Block; GROUP / 2];
 
     fn dot(self, a: &[Block], b: &[Block]) -> i32;
 
@@ -79,20 +76,30 @@ pub struct Kernel(Choice);
 enum Choice {
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     Portable,
 }
 
 impl Kernel {
+    /// The fastest kernel for this processor.
+    pub fn detect() -> Self {
+        Self::available().next().unwrap_or(Self::PORTABLE)
+    }
+
     /// Plain loops, which the compiler vectorises for what every such processor has.
     pub(crate) const PORTABLE: Self = Self(Choice::Portable);
 
-    /// The fastest kernel for this processor.
-    pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Self(Choice::Avx2(avx2));
-        }
-        Self::PORTABLE
+    /// Every kernel that this processor can run, fastest first.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        let choices = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Choice::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Choice::Avx2),
+            Some(Choice::Portable),
+        ];
+        choices.into_iter().flatten().map(Self)
     }
 
     /// Whether it works on one number at a time, which is several times slower.
@@ -100,11 +107,13 @@ impl Kernel {
         self.name() == "scalar"
     }
 
-    /// `avx2`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.
+    /// `avx512` or `avx2`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
             Choice::Portable if cfg!(target_feature = "sse2") => "sse2",
             Choice::Portable if cfg!(target_feature = "neon") => "neon",
             Choice::Portable => "scalar",
@@ -123,6 +132,8 @@ impl Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(avx512) => avx512.run(task),
             Choice::Portable => portable::run(task),
         }
     }

@@ -1,7 +1,6 @@
 use std::array;
 
-use super::{Arithmetic, Block, GROUP, LANES, ONE, Task, Update};
-use crate::features::Feature;
+use super::{Arithmetic, Block, GROUP, Group, LANES, ONE, Task};
 
 #[derive(Clone, Copy)]
 struct Portable;
@@ -12,36 +11,37 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 }
 
 impl Arithmetic for Portable {
-    #[inline]
-    fn transform(
-        self,
-        table: &[Block],
-        update: &Update<'_>,
-        sums: &mut [Block],
-        activations: &mut [Block],
-    ) {
-        let (table, sums) = (table.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
-        let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
-        for (at, (kept, products)) in sums.iter_mut().zip(products).enumerate() {
-            let row = |feature: Feature| &table[feature.rows()[at / groups] * groups + at % groups];
-            let mut group = if update.is_fresh { [Block::default(); GROUP] } else { *kept };
-            update.removed.iter().for_each(|&gone| apply(&mut group, row(gone), i16::wrapping_sub));
-            update.added.iter().for_each(|&come| apply(&mut group, row(come), i16::wrapping_add));
-            *kept = group;
-            update.passing.iter().for_each(|&now| apply(&mut group, row(now), i16::wrapping_add));
-            if let (0, Some((table, patterns))) = (at % groups, update.patterns) {
-                for rows in patterns.rows() {
-                    apply(&mut group, &table[rows[at / groups]], i16::wrapping_add);
-                }
-            }
-            for (block, product) in products.iter_mut().enumerate() {
-                let factors = [group[block], group[GROUP / 2 + block]];
-                product.0 = array::from_fn(|lane| {
-                    let [a, b] = factors.map(|sum| i32::from(sum.0[lane].clamp(0, ONE)));
-                    ((a * b + (1 << 9)) >> 10) as i16
-                });
-            }
-        }
+    type Sums = Group;
+
+    #[inline(always)]
+    fn load(self, group: &Group) -> Group {
+        *group
+    }
+
+    #[inline(always)]
+    fn store(self, sums: Group) -> Group {
+        sums
+    }
+
+    #[inline(always)]
+    fn add(self, sums: Group, row: &Group) -> Group {
+        apply(sums, row, i16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn subtract(self, sums: Group, row: &Group) -> Group {
+        apply(sums, row, i16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn multiply_halves(self, sums: Group) -> [Block; GROUP / 2] {
+        array::from_fn(|block| {
+            let factors = [sums[block], sums[GROUP / 2 + block]];
+            Block(array::from_fn(|lane| {
+                let [a, b] = factors.map(|sum| i32::from(sum.0[lane].clamp(0, ONE)));
+                ((a * b + (1 << 9)) >> 10) as i16
+            }))
+        })
     }
 
     #[inline]
@@ -62,8 +62,9 @@ impl Arithmetic for Portable {
 }
 
 #[inline(always)]
-fn apply(group: &mut [Block; GROUP], row: &[Block; GROUP], operation: impl Fn(i16, i16) -> i16) {
+fn apply(mut group: Group, row: &Group, operation: impl Fn(i16, i16) -> i16) -> Group {
     for (sums, weights) in group.iter_mut().zip(row) {
         sums.0 = array::from_fn(|lane| operation(sums.0[lane], weights.0[lane]));
     }
+    group
 }
