@@ -8,8 +8,8 @@ lasca=${LASCA:-$(dirname "$0")/../target/release/lasca}
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 run=$home/run first=${1:-95}
-cheap=(--set selfplay.simulations=2 --set selfplay.max_effort=1 --set window.share=1
-    --set selfplay.min_games=5000 --set learner.reuse=0.1)
+cheap=(--set selfplay.simulations=1 --set window.share=1
+    --set selfplay.min_games=6000 --set selfplay.max_games=6000 --set learner.reuse=0.1)
 
 # Trains up to a generation, and prints the seconds and the peak megabytes that it took.
 train() {

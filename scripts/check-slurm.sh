@@ -80,7 +80,7 @@ END
 trap clean_up EXIT
 start_slurm
 "$scripts/slurm.sh" --run "$run" --generations $generations --workers 3 --time=10 --worker-sbatch=--comment=own -- \
-    --config smoke --workers-only --set selfplay.simulations=150 --set selfplay.shard_games=$shard_games \
+    --config smoke --workers-only --set selfplay.simulations=40 --set selfplay.shard_games=$shard_games \
     --set retention.generations=0 --set ladder.pairs=0 >jobs.txt
 { read -r _ trainer && read -r _ array; } <jobs.txt
 log() { echo "slurm-${array}_$1.out"; }

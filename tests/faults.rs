@@ -68,7 +68,7 @@ fn a_read_only_run_can_be_read_but_not_trained() {
 fn a_run_that_diverges_publishes_nothing_and_resumes_at_a_lower_rate() {
     let scratch = Scratch::new();
     let deep = "--set network.blocks=16 --set selfplay.simulations=2 --set learner.batch=32 \
-        --set learner.reuse=0.2 --set gate.max_pairs=1 --set ladder.pairs=0";
+        --set learner.reuse=0.4 --set gate.max_pairs=1 --set ladder.pairs=0";
     let flags = format!("{TINY} {TOWER} {deep} --set learner.learning_rate=1");
     scratch.refuses(&format!("train --run run --generations 3 {flags}"), "training diverged");
     assert_eq!(scratch.list("run/checkpoints"), ["000000.ckpt"]);

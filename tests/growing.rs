@@ -46,6 +46,35 @@ fn a_run_starts_from_a_players_weights_and_takes_their_shape() {
 }
 
 #[test]
+fn a_run_goes_on_from_the_age_of_its_starting_weights_unless_the_rules_differ() {
+    let scratch = Scratch::new();
+    scratch.train("old", 2, "");
+    scratch.output("export weights old --output old.safetensors");
+    for (run, flags, games) in [
+        ("second", "--init old@2", 40),
+        ("third", "--init second@1", 60),
+        ("unknown", "--init old.safetensors", 3_000_000),
+        ("rejump", "--init old@2 --rules rejump", 0),
+        ("told", "--init old@2 --set learner.prior_games=7", 7),
+    ] {
+        scratch.train(run, 1, flags);
+        assert_has(
+            &scratch.read(&format!("{run}/config.toml")),
+            &format!("prior_games = {games}\n"),
+        );
+    }
+}
+
+#[test]
+fn a_first_generation_does_not_wreck_a_trained_network() {
+    let scratch = Scratch::new();
+    let flags = "--set selfplay.max_games=2000 --set ladder.pairs=0 --set gate.max_pairs=1";
+    scratch.succeed(&format!("train --run run --init builtin --generations 2 {flags}"), "");
+    let results = scratch.json("bench run@2 builtin --nodes 50 --pairs 300");
+    assert!(results["matches"][0]["elo"].as_f64().unwrap() > -40.0, "{results}");
+}
+
+#[test]
 fn a_run_that_asks_for_sparse_starts_on_all_of_a_network_but_its_pattern_table() {
     let scratch = Scratch::new();
     scratch.train("old", 1, "--set network.family=patterns");

@@ -71,11 +71,11 @@ fn a_passing_read_error_costs_no_shard_and_no_generation() {
 fn a_damaged_best_is_reported_and_the_run_goes_on_from_the_last_sound_one() {
     let scratch = Scratch::new();
     scratch.succeed("train --run run --config smoke --generations 4 --set ladder.pairs=0", "");
-    let best = scratch.json("status run")["selfplay_generation"].as_u64().unwrap();
+    let best = scratch.json("status run")["best_generation"].as_u64().unwrap();
     scratch.write(&format!("run/checkpoints/{best:06}.ckpt"), "");
     let said = scratch.succeed("train --run run --generations 4", "").1;
     assert_has(&said, &format!("{best:06}.ckpt: not a lasca checkpoint"));
-    assert!(scratch.json("status run")["selfplay_generation"].as_u64().unwrap() < best);
+    assert!(scratch.json("status run")["best_generation"].as_u64().unwrap() < best);
     scratch.succeed("train --run run --generations 5", "");
     scratch.output("eval --player run");
 }

@@ -10,11 +10,15 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_lasca");
 
 /// The flags of a run whose generations take a few hundredths of a second.
 pub(crate) const TINY: &str = "--config smoke --set selfplay.min_games=20 --set selfplay.max_games=20 \
-    --set selfplay.simulations=8 --set gate.max_pairs=10 --set ladder.pairs=2 --set window.min_games=50";
+    --set gate.max_pairs=10 --set ladder.pairs=2 --set window.min_games=50";
 
 /// The flags of the smallest tower.
 pub(crate) const TOWER: &str =
     "--set network.family=tower --set network.width=16 --set network.blocks=1";
+
+/// The flags of a small search by PUCT.
+pub(crate) const PUCT: &str = "--set search.kind=puct --set search.exploration=1.1 \
+    --set selfplay.simulations=4 --set learner.policy_share=1";
 
 /// An empty folder to run the program in. Arguments are split as a shell would split them.
 pub(crate) struct Scratch(TempDir);
@@ -105,12 +109,15 @@ impl Scratch {
         self.succeed(&format!("train --run {run} --generations {generations} {TINY} {flags}"), "").1
     }
 
-    /// The generation of each line of a run's metrics.
+    /// Each line of a run's metrics.
+    pub(crate) fn metrics(&self, run: &str) -> Vec<Value> {
+        let text = self.read(&format!("{run}/metrics.jsonl"));
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The generation of each of those.
     pub(crate) fn logged_generations(&self, run: &str) -> Vec<u64> {
-        let generation = |line: &str| {
-            serde_json::from_str::<Value>(line).unwrap()["generation"].as_u64().unwrap()
-        };
-        self.read(&format!("{run}/metrics.jsonl")).lines().map(generation).collect()
+        self.metrics(run).iter().map(|line| line["generation"].as_u64().unwrap()).collect()
     }
 }
 

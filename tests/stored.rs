@@ -103,6 +103,23 @@ fn a_run_of_version_2_keeps_its_conclusion_and_resumes() {
     assert_has(&said, "resumed at generation 1");
     assert!(!said.contains("warning") && !said.contains("changes from"), "{said}");
     assert_eq!(scratch.logged_generations("run"), [1, 2]);
+    assert_eq!(scratch.metrics("run")[0]["rating"]["elo"].as_f64().unwrap().round(), 659.0);
+    assert!(!scratch.path("run/conclusion.json").exists());
+}
+
+#[test]
+fn a_stored_run_keeps_puct_and_is_told_once_what_has_gone() {
+    for (folder, gone) in [("format-1", "gate.max_interval"), ("format-2", "selfplay.max_effort")] {
+        let scratch = stored(folder);
+        let [first, second] =
+            [(); 2].map(|()| scratch.succeed("train --run run --generations 1", "").1);
+        assert_has(&first, &format!("`{gone}` has gone"));
+        assert!(!second.contains("note:"), "{second}");
+        let config = scratch.read("run/config.toml");
+        for line in ["format = 2", "kind = \"puct\"", "td_lambda = 0.9"] {
+            assert_has(&config, line);
+        }
+    }
 }
 
 /// This fails if a row of the pattern table changes its meaning.

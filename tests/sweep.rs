@@ -1,6 +1,6 @@
 use crate::scratch::{Scratch, TINY, TOWER, assert_has, files_below};
 
-const QUICK: &str = "--config smoke --set ladder.pairs=0 --set gate.max_pairs=20 --set selfplay.simulations=8 \
+const QUICK: &str = "--config smoke --set ladder.pairs=0 --set gate.max_pairs=20 \
     --games 1200 --nodes 20 --pairs 150";
 
 #[test]
@@ -58,7 +58,7 @@ fn a_bad_config_is_found_before_anything_is_trained() {
 fn a_run_that_fails_is_left_out_and_the_rest_go_on() {
     let scratch = Scratch::new();
     let flags = format!(
-        "{TINY} {TOWER} --set selfplay.simulations=2 --set ladder.pairs=0 --games 40 --nodes 1 --pairs 2"
+        "{TINY} {TOWER} --set selfplay.simulations=1 --set ladder.pairs=0 --games 40 --nodes 1 --pairs 2"
     );
     let command = format!("sweep --output out {flags} --vary learner.reuse=0.1,0.2 --seeds 2");
     scratch.succeed(&format!("{command} --only 1"), "");

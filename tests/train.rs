@@ -4,7 +4,7 @@ use std::time::Duration;
 use lasca_search::Seed;
 use rand::RngExt;
 
-use crate::scratch::{Running, Scratch, TINY, TOWER, assert_has};
+use crate::scratch::{PUCT, Running, Scratch, TINY, TOWER, assert_has};
 
 /// A trainer that has said something, and is still going.
 fn running_trainer(scratch: &Scratch, awaited: &str) -> Running {
@@ -31,11 +31,36 @@ fn a_short_run_learns_to_beat_random() {
 }
 
 #[test]
+fn a_run_with_the_default_settings_learns_to_beat_the_classical_baseline() {
+    let scratch = Scratch::new();
+    scratch.succeed("train --games 20000 --set ladder.pairs=0 --set gate.max_pairs=50", "");
+    assert_eq!(scratch.json("status runs/default@1")["family"], "patterns");
+    let low_end = |player: &str| {
+        let results = scratch.json(&format!("bench {player} alphabeta --nodes 100 --pairs 100"));
+        results["matches"][0]["elo_low"].as_f64().unwrap()
+    };
+    assert!(low_end("runs/default@0") < -200.0 && low_end("runs/default") > 50.0);
+}
+
+#[test]
+fn a_run_with_a_pattern_table_that_is_killed_makes_its_unsaved_generations_again() {
+    let (scratch, flags) = (Scratch::new(), "--set network.family=patterns");
+    scratch.train("run", 1, flags);
+    drop(scratch.start("train --run run --for 2m --set retention.generations=1", "generation 6:"));
+    let last = scratch.json("status run")["generation"].as_u64().unwrap() as u32 + 1;
+    assert!(!scratch.train("run", last, flags).contains("warning"));
+    scratch.train("unbroken", last, flags);
+    assert_same_file(&scratch, ["run", "unbroken"], &format!("state/{last:06}.learner"));
+    assert_eq!(scratch.logged_generations("run"), Vec::from_iter(1..=last.into()));
+}
+
+#[test]
 fn a_resumed_run_is_the_same_to_the_byte_on_any_number_of_threads() {
     for flags in [
         "--set retention.generations=1 --set learner.batch=600",
         "--set network.family=patterns --set learner.batch=600",
-        &format!("{TOWER} --set selfplay.simulations=3"),
+        &format!("{TOWER} --set selfplay.simulations=1"),
+        &format!("{TOWER} {PUCT}"),
     ] {
         let scratch = Scratch::new();
         scratch.train("whole", 6, &format!("--threads 1 {flags}"));
@@ -44,12 +69,9 @@ fn a_resumed_run_is_the_same_to_the_byte_on_any_number_of_threads() {
         let (_, said) = scratch.succeed("train --run parts --generations 5", "");
         assert_has(&said, "resumed at generation 2");
         scratch.train("parts", 6, flags);
-        for file in [
-            "checkpoints/000006.ckpt",
-            "state/000006.learner",
-            "state/000006.progress",
-            "shards/000006/trainer.shard",
-        ] {
+        for file in
+            ["checkpoints/000006.ckpt", "state/000006.learner", "shards/000006/trainer.shard"]
+        {
             assert_same_file(&scratch, ["whole", "parts"], file);
         }
         assert_eq!(scratch.logged_generations("parts"), [1, 2, 3, 4, 5, 6]);
@@ -170,9 +192,12 @@ fn a_tower_trains_in_batches_and_plays_with_either_search() {
 #[test]
 fn a_tower_learns_to_beat_its_own_random_start() {
     let scratch = Scratch::new();
-    let flags = "--set selfplay.simulations=4 --set selfplay.min_games=150 --set selfplay.max_games=150 \
+    let flags = "--set selfplay.min_games=150 --set selfplay.max_games=150 \
         --set learner.batch=64 --set learner.reuse=2 --set ladder.pairs=0 --set gate.max_pairs=1";
-    scratch.succeed(&format!("train --run run --config smoke --generations 5 {TOWER} {flags}"), "");
+    scratch.succeed(
+        &format!("train --run run --config smoke --generations 5 {TOWER} {PUCT} {flags}"),
+        "",
+    );
     let results = scratch.json("bench run@5,depth=1 run@0,depth=1 --pairs 100");
     assert!(results["matches"][0]["elo_low"].as_f64().unwrap() > 30.0, "{results}");
 }

@@ -9,7 +9,8 @@ use lasca_learn::{Batch, Device, Learner, Model, StepSettings, Target};
 use lasca_net::{Inference, Kernel, Network, Shape, Weights};
 use lasca_rules::{Game, MoveList, Position, Rules};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeKind, TreeSettings, Value,
+    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeKind,
+    TreeSettings, Value,
 };
 use lasca_train::{Config, play_for_timing};
 use rand::seq::IndexedRandom;
@@ -107,7 +108,8 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         }
         POSITIONS as u64
     });
-    let (model, singles) = (Model::new(weights, &Device::default()), batches(rules, weights.shape(), &positions, 1));
+    let (model, singles) =
+        (Model::new(weights, &Device::default()), batches(rules, weights.shape(), &positions, 1));
     let dense = per_second(time, |round| {
         black_box(model.forward(singles[round % POSITIONS].inputs()));
         1
@@ -117,7 +119,11 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
             engine.think(&positions[round % POSITIONS].0, &Limits::nodes(20_000), &mut |_| {}).nodes
         })
     };
-    let learner = learner_rates(weights, &batches(rules, weights.shape(), &positions, Learner::PART), 2 * time)?;
+    let learner = learner_rates(
+        weights,
+        &batches(rules, weights.shape(), &positions, Learner::PART),
+        2 * time,
+    )?;
     let [one, two] =
         on_one_thread_and_two(4 * time, |games| play_for_timing(config, weights, games))?;
     Ok(Speeds {
@@ -204,7 +210,12 @@ fn distinct_positions(rules: Rules) -> Vec<(Position, MoveList)> {
     positions
 }
 
-fn batches(rules: Rules, shape: Shape, positions: &[(Position, MoveList)], size: usize) -> Vec<Batch> {
+fn batches(
+    rules: Rules,
+    shape: Shape,
+    positions: &[(Position, MoveList)],
+    size: usize,
+) -> Vec<Batch> {
     let batch = |chunk: &[(Position, MoveList)]| {
         let mut batch = Batch::new(rules, shape);
         for (index, (position, moves)) in chunk.iter().enumerate() {

@@ -17,7 +17,8 @@ pub(crate) struct Trend(pub Option<Rating>);
 impl Trend {
     /// From the ladder: the latest rating, and the one nearest to half of that one's time.
     pub(crate) fn on_ladder(history: &[Metrics]) -> Self {
-        let mut rated = history.iter().filter_map(|metrics| Some((metrics.seconds, metrics.rating?)));
+        let mut rated =
+            history.iter().filter_map(|metrics| Some((metrics.seconds, metrics.rating?)));
         let Some((now, latest)) = rated.next_back() else { return Self(None) };
         Self::between(rated.map(|(then, rating)| (now / then, rating)), latest)
     }

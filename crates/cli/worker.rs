@@ -57,7 +57,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
         if worker.generation() != playing {
             playing = worker.generation();
-            note!("playing with generation {playing}; {} handed in", counted(worker.games(), "game"));
+            note!(
+                "playing with generation {playing}; {} handed in",
+                counted(worker.games(), "game")
+            );
         }
     }
     let cause = if stop.is_requested() { "was stopped" } else { "found the run quiet" };

@@ -65,7 +65,9 @@ pub(super) const OTHERS: &[Plan] = &[
         caption: "The positions to learn from that a game and its search tree give.",
         healthy: "it follows the length of the games.",
         unit: "positions a game",
-        readings: &[(Solid, "positions", |m| Some(m.selfplay.samples? as f64 / m.selfplay.games as f64))],
+        readings: &[(Solid, "positions", |m| {
+            Some(m.selfplay.samples? as f64 / m.selfplay.games as f64)
+        })],
     },
     Plan {
         title: "Decided positions",

@@ -135,5 +135,5 @@ fn train(
         history.push(metrics);
         show(budget.share_used(&history).min(1.0));
     }
-    Ok(())
+    Ok(trainer.save()?)
 }

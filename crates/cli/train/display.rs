@@ -14,11 +14,11 @@ pub(super) struct Display {
     pace: Pace,
 }
 
-/// How much of this sitting is done.
+/// How much of this command's training is done.
 #[derive(Clone)]
 struct Pace {
     goal: Goal,
-    /// The run's generations and games when the sitting began, and now.
+    /// The run's generations and games when the command began, and now.
     first: [u64; 2],
     reached: Arc<Mutex<[u64; 2]>>,
 }

@@ -1,4 +1,4 @@
-//! When a sitting ends.
+//! When `train` ends.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -7,11 +7,11 @@ use cpu_time::ProcessTime;
 use lasca_search::Stop;
 use lasca_train::{Generation, Progress};
 
-/// The closing gate and rating get one part in so many of a sitting's time...
+/// The closing gate and rating get one part in so many of the command's time...
 const CLOSING_PARTS: u32 = 100;
 /// ...and at least this long, unless that is over a tenth of it.
 const LEAST_CLOSING_TIME: Duration = Duration::from_secs(1);
-/// How far a generation may overrun a sitting before it is abandoned.
+/// How far a generation may overrun the time before it is abandoned.
 const GRACE: Duration = Duration::from_secs(1);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 
@@ -22,7 +22,7 @@ pub(super) struct Goal {
     pub time: Option<Duration>,
     /// Core time.
     pub cpu: Option<Duration>,
-    /// These two count the whole run, and not only this sitting.
+    /// These two count the whole run, and not only this command.
     pub games: Option<u64>,
     pub generation: Option<Generation>,
 }
@@ -38,7 +38,7 @@ impl Spent {
 }
 
 impl Goal {
-    /// What the sitting has taken so far.
+    /// What the command has taken so far.
     pub(super) fn spent(self) -> Spent {
         Spent([self.started.elapsed(), ProcessTime::now().as_duration()])
     }
@@ -96,8 +96,8 @@ impl Goal {
     }
 }
 
-fn closing_time(sitting: Duration) -> Duration {
-    (sitting / CLOSING_PARTS).clamp(LEAST_CLOSING_TIME, 60 * LEAST_CLOSING_TIME).min(sitting / 10)
+fn closing_time(time: Duration) -> Duration {
+    (time / CLOSING_PARTS).clamp(LEAST_CLOSING_TIME, 60 * LEAST_CLOSING_TIME).min(time / 10)
 }
 
 #[cfg(test)]
@@ -105,7 +105,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn closing_takes_a_hundredth_of_a_sitting_within_bounds() {
+    fn closing_takes_a_hundredth_of_the_time_within_bounds() {
         let closing = |seconds: u64| closing_time(Duration::from_secs(seconds)).as_millis();
         assert_eq!([2, 30, 600, 86_400].map(closing), [200, 1000, 6000, 60_000]);
     }

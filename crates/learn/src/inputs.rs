@@ -113,7 +113,8 @@ impl Inputs {
             0 => None,
             all if all == self.len() => Some(rows),
             some => {
-                let places = Tensor::<1, Int>::from_data(TensorData::new(places, [some]), &rows.device());
+                let places =
+                    Tensor::<1, Int>::from_data(TensorData::new(places, [some]), &rows.device());
                 Some(rows.select(0, places))
             }
         }

@@ -3,7 +3,7 @@
 use burn::tensor::Tensor;
 use lasca_net::{Inference, Layer, Network, Shape, Stored, Weights, policy};
 use lasca_rules::{Game, Position, Rules, Variant};
-use lasca_search::{Evaluator, Seed, Tree, TreeSettings, Value};
+use lasca_search::{Evaluator, Seed, Tree, TreeKind, TreeSettings, Value};
 use rand::seq::IndexedRandom;
 
 use crate::{Batch, Device, Learner, LearnerState, Model, StepSettings, Target};
@@ -35,17 +35,14 @@ fn lesson_value(position: &Position) -> Value {
     Value::of_mover(((own - other) / 3.0).tanh())
 }
 
+/// Two positions in three have a policy, starting with the first two. It suits a network of any family.
 fn batch_of(positions: &[Position]) -> Batch {
-    let mut batch = Batch::default();
-    for position in positions {
-        let moves = position.legal_moves(Variant::Classic);
+    let mut batch = Batch::new(Rules::default(), families()[2]);
+    for (index, position) in positions.iter().enumerate() {
+        let legal = position.legal_moves(Variant::Classic);
+        let moves = if index % 3 < 2 { &legal[..] } else { &[] };
         let policy: Vec<f32> = (0..moves.len()).map(|index| f32::from(index == 0)).collect();
-        batch.push(
-            Rules::default(),
-            position,
-            &moves,
-            Target { value: lesson_value(position), policy: &policy },
-        );
+        batch.push(position, Target { value: lesson_value(position), moves, policy: &policy });
     }
     batch
 }
@@ -81,7 +78,7 @@ fn total_gap(a: &[f32], b: &[f32]) -> f32 {
 
 #[track_caller]
 fn assert_same_gradients(shape: Shape, learners: [&Learner; 2], parts: &[Batch], tolerance: f32) {
-    let [one, other] = learners.map(|learner| learner.gradients(parts, 0.5).unwrap());
+    let [one, other] = learners.map(|learner| learner.gradients(shape, parts, 0.5).unwrap());
     for ((layer, one), other) in shape.layers().zip(one).zip(other) {
         let size = largest_gap(&other, &vec![0.0; other.len()]);
         assert!(largest_gap(&one, &other) < tolerance * size, "{layer:?} of {shape:?}");
@@ -101,7 +98,7 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
             let mut logits = vec![0.0; moves.len()];
             let log_odds = inference.forward(position, &moves, &mut logits);
             let gap = largest_gap(&[log_odds], &floats(expected.log_odds))
-                .max(largest_gap(&logits, &floats(expected.moves)));
+                .max(largest_gap(&logits, &floats(expected.moves.unwrap())));
             assert!(gap < 0.1, "{shape:?}, {position}: {gap}");
             largest_logit = logits.into_iter().fold(largest_logit, f32::max);
         }
@@ -113,19 +110,39 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
 fn each_tree_in_a_batch_gets_its_own_answer() {
     let (rules, positions) = (Rules::default(), positions(30));
     let model = on_cpu(&trained(families()[1], &batch_of(&positions), 20));
-    let search = |positions: &[Position]| {
-        let new = |&root: &Position| Tree::new(rules, TreeSettings::default(), root);
-        let mut trees: Vec<Tree> = positions.iter().map(new).collect();
-        for _ in 0..10 {
-            let waiting =
-                trees.iter_mut().filter_map(|tree| tree.next_leaf(99).is_some().then_some(tree));
-            model.expand(rules, &mut Vec::from_iter(waiting)).unwrap();
-        }
-        let moves = trees.iter().flat_map(Tree::root_moves);
-        moves.flat_map(|found| [found.value.get(), found.share]).collect::<Vec<_>>()
-    };
-    let one_by_one: Vec<f32> = positions.chunks(1).flat_map(search).collect();
-    assert!(largest_gap(&search(&positions), &one_by_one) < 1e-4);
+    for kind in [TreeKind::BestFirst, TreeKind::Puct] {
+        let search = |positions: &[Position]| {
+            let new = |&root: &Position| Tree::new(rules, TreeSettings::new(kind), root);
+            let mut trees: Vec<Tree> = positions.iter().map(new).collect();
+            for _ in 0..10 {
+                let waiting =
+                    trees.iter_mut().filter_map(|tree| tree.find_leaves(99).then_some(tree));
+                model.expand(rules, &mut Vec::from_iter(waiting)).unwrap();
+            }
+            let found = trees.iter().flat_map(|tree| tree.root_moves().zip(tree.root_visits()));
+            Vec::from_iter(
+                found.flat_map(|(it, visits)| [it.value.map_or(0.0, Value::get), visits]),
+            )
+        };
+        let one_by_one: Vec<f32> = positions.chunks(1).flat_map(search).collect();
+        assert!(largest_gap(&search(&positions), &one_by_one) < 1e-4, "{kind:?}");
+    }
+}
+
+#[test]
+fn a_batch_without_moves_trains_the_value_alone_on_either_path() {
+    let (shape, mut batch) = (families()[0], Batch::new(Rules::default(), families()[0]));
+    for position in positions(20) {
+        batch.push(&position, Target { value: Value::WIN, moves: &[], policy: &[] });
+    }
+    let start = trained(shape, &batch, 0).state().unwrap();
+    for restore in [Learner::restore, Learner::dense] {
+        let mut learner = restore(&start, &Device::default());
+        let before = learner.losses(&batch).unwrap();
+        (0..4).for_each(|_| learner.step(&batch, SETTINGS));
+        assert!(before.policy.is_nan() && learner.losses(&batch).unwrap().value < before.value);
+        assert!(learner.candidate().unwrap()[Layer::PolicyBias].iter().all(|&bias| bias == 0.0));
+    }
 }
 
 fn in_parts(positions: &[Position]) -> Vec<Batch> {
@@ -210,7 +227,7 @@ fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
         let models = [Model::new(&learner.candidate().unwrap(), &device), on_cpu(&learner)];
         let [gpu, cpu] = models.each_ref().map(|model| {
             let prediction = model.forward(batch.inputs());
-            [floats(prediction.log_odds), floats(prediction.moves)].concat()
+            [floats(prediction.log_odds), floats(prediction.moves.unwrap())].concat()
         });
         println!("{shape:?}: the logits differ by at most {}", largest_gap(&gpu, &cpu));
         assert!(largest_gap(&gpu, &cpu) < logit_tolerance);
@@ -232,7 +249,10 @@ fn only_legal_moves_take_part_in_the_policy_loss() {
     let loss = learner.losses(&batch).unwrap().policy;
     assert!((loss - (6.0_f32.ln() + 2.0_f32.ln()) / 2.0).abs() < 0.1, "{loss}");
     let legal = Position::start().legal_moves(Variant::Classic);
-    let by_slot = learner.gradients(&[batch], 1.0).unwrap().swap_remove(Layer::PolicyBias.index());
+    let by_slot = learner
+        .gradients(families()[0], &[batch], 1.0)
+        .unwrap()
+        .swap_remove(Layer::PolicyBias.index());
     for (slot, gradient) in by_slot.into_iter().enumerate() {
         let is_legal = legal.iter().any(|&step| {
             policy::terms(Position::start().mover(), step).any(|(own, _)| own == slot)

@@ -45,7 +45,11 @@ impl Network {
         let input = blocks(&weights[Layer::Input], input_one);
         Self(Arc::new(Layers {
             shape,
-            input: if is_tower { input } else { with_summed_rows(&input, shape.activations() / LANES) },
+            input: if is_tower {
+                input
+            } else {
+                with_summed_rows(&input, shape.activations() / LANES)
+            },
             patterns: shape.has_patterns().then(|| blocks(&weights[Layer::Patterns], input_one)),
             convolutions: (0..2 * shape.blocks())
                 .map(|n| dense(Layer::Convolution(n), Layer::ConvolutionBias(n)))
@@ -111,14 +115,33 @@ fn with_summed_rows(features: &[Block], wide: usize) -> Aligned {
 
 fn blocks(values: &[f32], one: f32) -> Aligned {
     let (chunks, _) = values.as_chunks::<LANES>();
-    let block = |chunk: &[f32; LANES]| Block(chunk.map(|value| to_fixed_point(value, one)));
+    let block = |chunk: &[f32; LANES]| {
+        let mut block = Block::default();
+        block
+            .0
+            .iter_mut()
+            .zip(chunk)
+            .for_each(|(fixed, &value)| *fixed = to_fixed_point(value, one));
+        block
+    };
     Aligned::new(chunks.iter().map(block))
 }
 
-/// The nearest multiple of `1 / one`, as that multiple. Halves go away from zero.
+/// The nearest multiple of `1 / one` that fits, as that multiple. Halves go to the even one.
 #[inline]
 pub(crate) fn to_fixed_point(value: f32, one: f32) -> i16 {
-    // This is `f32::round`, without its call into the maths library.
-    let scaled = value * one;
-    (scaled + 0.499_999_97_f32.copysign(scaled)) as i16
+    // Adding 1.5 × 2²³ leaves the rounded integer in the low bits. Unlike a cast, that vectorises.
+    let scaled = (value * one).clamp(i16::MIN.into(), i16::MAX.into());
+    (scaled + 12_582_912.0).to_bits() as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_round_to_the_nearest_step_and_saturate() {
+        let fixed = [0.1, -0.1, -0.2, 1.3, 1e9, -1e9].map(|value| to_fixed_point(value, 4.0));
+        assert_eq!(fixed, [0, 0, -1, 5, i16::MAX, i16::MIN]);
+    }
 }

@@ -23,7 +23,8 @@ const SPARE: u32 = 24;
 const PLACES: [[Square; Square::COUNT]; 2] = {
     let (mut places, mut index) = ([[Square(0); Square::COUNT]; 2], 0);
     while index < Square::COUNT {
-        (places[0][index], places[1][index]) = (Square(index as u8), Square(index as u8).mirrored());
+        (places[0][index], places[1][index]) =
+            (Square(index as u8), Square(index as u8).mirrored());
         index += 1;
     }
     places
@@ -66,7 +67,8 @@ impl PackedPosition {
         for square in self.occupied {
             let height = (self.bottoms >> top).trailing_zeros() + 1;
             let square = PLACES[usize::from(is_mirrored)][square.index()];
-            position.put(square, Column::from_flags(height, self.black >> top, self.officers >> top));
+            position
+                .put(square, Column::from_flags(height, self.black >> top, self.officers >> top));
             top += height;
         }
         position

@@ -68,6 +68,7 @@ fn play_keeps_positions_sound_and_every_form_of_them_equal() {
             assert_eq!(at.columns().map(|(_, column)| column.height()).sum::<u32>(), 22);
             assert_eq!(at.to_string().parse::<Position>(), Ok(at));
             assert_eq!(PackedPosition::new(&at).unpack(), at);
+            assert_eq!(PackedPosition::new(&at).unpack_mirrored_if(true), at.mirrored());
             let first = *boards_by_key.entry(at.key()).or_insert(at);
             assert!(first.differences(&at).is_empty() && first.mover() == at.mover());
         }

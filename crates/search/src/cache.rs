@@ -8,9 +8,8 @@ use prefetch_index::prefetch_index;
 
 use crate::{Score, draw_horizon};
 
-/// The cache takes a quarter as much memory as the transposition table, within these bounds.
-const FEWEST_SLOTS: usize = 1 << 15;
-const MOST_SLOTS: usize = 1 << 19;
+/// The cache is small enough to stay in a core's own, since a miss there costs as much as a score.
+const SLOTS: usize = 1 << 15;
 
 /// A hash of all that a score may depend on.
 #[inline]
@@ -20,38 +19,31 @@ pub(crate) fn key(rules: Rules, position: &Position) -> u64 {
 
 /// A scorer's recent scores. Clones share them, so that no thread repeats another's evaluation.
 ///
-/// A slot is one atomic word: the high 48 bits of the key, then the score. The number of slots is a
-/// power of two.
+/// A slot is one atomic word: the high 48 bits of the key, then the score.
 #[derive(Clone, Debug)]
 pub(crate) struct Cache(Arc<[AtomicU64]>);
 
 impl Cache {
-    pub(crate) fn for_table(table_bytes: usize) -> Self {
-        let slots = (table_bytes / 4 / size_of::<AtomicU64>()).clamp(FEWEST_SLOTS, MOST_SLOTS);
-        Self((0..slots.next_power_of_two()).map(|_| AtomicU64::new(0)).collect())
+    pub(crate) fn new() -> Self {
+        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
 
     /// Starts to bring a key's slot into the processor's cache.
     #[inline]
     pub(crate) fn prefetch(&self, key: u64) {
-        prefetch_index(&self.0, self.index(key));
+        prefetch_index(&self.0, key as usize % SLOTS);
     }
 
     /// The score kept for a key, or else the one that `score` gives, which is then kept.
     #[inline]
     pub(crate) fn get_or_insert_with(&self, key: u64, score: impl FnOnce() -> Score) -> Score {
-        let slot = &self.0[self.index(key)];
+        let slot = &self.0[key as usize % SLOTS];
         let mut word = slot.load(Relaxed);
         if word >> 16 != key >> 16 {
             word = key >> 16 << 16 | u64::from(score().0 as u16);
             slot.store(word, Relaxed);
         }
         Score((word as i16).into())
-    }
-
-    #[inline]
-    fn index(&self, key: u64) -> usize {
-        key as usize & (self.0.len() - 1)
     }
 }
 
@@ -61,7 +53,7 @@ mod tests {
 
     #[test]
     fn a_clone_has_a_score_until_another_key_takes_its_slot() {
-        let (cache, key, rival) = (Cache::for_table(0), 1 << 40 | 5, 1 << 41 | 5);
+        let (cache, key, rival) = (Cache::new(), 1 << 40 | 5, 1 << 41 | 5);
         let clone = cache.clone();
         assert_eq!(cache.get_or_insert_with(key, || Score(-7)), Score(-7));
         assert_eq!(clone.get_or_insert_with(key, || Score(1)), Score(-7));

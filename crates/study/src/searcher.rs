@@ -1,8 +1,8 @@
 use lasca_net::{Family, Inference, Network};
 use lasca_rules::{Rules, Variant};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, ShortSighted, TreeEngine, TreeKind,
-    TreeSettings,
+    AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Memoised, ShortSighted, TreeEngine,
+    TreeKind, TreeSettings,
 };
 
 use crate::atlas::{Atlas, WithBook};
@@ -63,7 +63,7 @@ impl Searcher {
             (SearchKind::Mcts, _) => TreeKind::Puct,
         });
         tree.tree_bytes = self.hash_bytes.unwrap_or(tree.tree_bytes);
-        Box::new(TreeEngine::new(rules, inference, tree))
+        Box::new(TreeEngine::new(rules, Memoised::new(rules, inference), tree))
     }
 
     pub(crate) fn short_sighted(&self, rules: Rules) -> Box<dyn Engine> {

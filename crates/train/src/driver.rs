@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use lasca_learn::{Device, Model};
 use lasca_net::{Family, Inference, Network, Weights};
-use lasca_search::{Evaluator, Stop, Tree};
+use lasca_search::{Evaluator, Memoised, Stop, Tree};
 use rayon::prelude::*;
 
 use crate::error::Halt;
@@ -84,8 +84,10 @@ fn one_by_one<P: PausableGame>(
     start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
-    let inference = |agent: &&Agent| Inference::new(agent.network.clone(), config.rules());
-    let play = |inferences: &mut Vec<Inference>, index: usize| {
+    let inference = |agent: &&Agent| {
+        Memoised::new(config.rules(), Inference::new(agent.network.clone(), config.rules()))
+    };
+    let play = |inferences: &mut Vec<Memoised<Inference>>, index: usize| {
         let (started, mut game) = (Instant::now(), start(index));
         while let Some(asked) = game.advance() {
             Halt::if_requested(stop)?;

@@ -37,7 +37,7 @@ impl Digest {
     /// Replays a shard, which must follow the rules.
     pub(crate) fn of(config: &Config, shard: &Shard) -> Result<Self, FormatError> {
         let parts = shard.replay(|part: &mut Self, game| {
-            part.samples.add_game(game, &config.learner);
+            part.samples.add_game(game, config);
             part.counts.add(game, config.selfplay.resign as f32);
         })?;
         let mut whole = Self::default();
@@ -192,7 +192,10 @@ mod tests {
             ..StoredGame::opening_with(vec![0; plies.len()])
         };
         let start: Position = "c1W e7B".parse().unwrap();
-        is_false_resignation(&Replay::new(0, Rules::default(), start, &stored).unwrap(), 0.9)
+        is_false_resignation(
+            &Replay::new(0, Default::default(), Rules::default(), start, &stored).unwrap(),
+            0.9,
+        )
     }
 
     #[test]

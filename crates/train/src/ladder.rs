@@ -59,7 +59,9 @@ fn all_rungs() -> Vec<Rung> {
 /// The place on the ladder of the rung that is nearest to a rating. A first rating starts low.
 fn nearest_rung(rating: Option<Rating>) -> usize {
     let (rungs, elo) = (all_rungs(), rating.map_or(RUNGS[1].elo, |rating| rating.elo));
-    (0..rungs.len()).min_by_key(|&rung| (rungs[rung].elo - elo).abs() as u64).expect("the ladder has rungs")
+    (0..rungs.len())
+        .min_by_key(|&rung| (rungs[rung].elo - elo).abs() as u64)
+        .expect("the ladder has rungs")
 }
 
 /// The length of a rating during training.
@@ -67,7 +69,8 @@ pub(crate) fn affordable_pairs(config: &Config, progress: &Progress) -> usize {
     let rung = all_rungs()[nearest_rung(progress.rated.map(|(_, rating)| rating))];
     // A node of the classical player takes about half as long as one of a network.
     let nodes = (RATED_NODES + rung.nodes.unwrap_or(0) / 2) / 2 + OPENING_NODES_A_MOVE;
-    let pairs = progress.ladder.affordable_pairs(config, progress.games, config.ladder.budget, nodes);
+    let pairs =
+        progress.ladder.affordable_pairs(config, progress.games, config.ladder.budget, nodes);
     pairs.min(config.ladder.pairs)
 }
 

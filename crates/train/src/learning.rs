@@ -9,7 +9,7 @@ use crate::window::Window;
 use crate::{Config, Generation};
 
 /// The positions on which each loss is measured.
-const MEASURED_POSITIONS: usize = 4096;
+const MEASURED_POSITIONS: usize = 2048;
 /// Over a longer span, each step's share of the average would be lost in `f32` rounding.
 const MAX_AVERAGE_STEPS: f64 = 100_000.0;
 /// Weights that have been trained get their rate gradually over so many steps, while the optimiser
@@ -44,15 +44,13 @@ pub(crate) fn learn(
         let parts = draw_parts(window, config.batch, Seed(rng.random()));
         learner.step_in_parts(&parts, step_settings(config, learner.steps()));
     }
-    let (settings, parts) = (
-        step_settings(config, learner.steps()),
-        draw_parts(window, config.batch, Seed(rng.random())),
-    );
+    let (settings, size) =
+        (step_settings(config, learner.steps()), config.batch.min(Learner::PART));
+    let parts = [window.training_batch(size, &mut rng)];
     let gradient_norm = (!parts[0].is_empty()).then(|| learner.gradient_norm(&parts, settings));
-    // In batches of a step's size, which the device is known to have room for.
+    // In batches no larger than a step's, which the device is known to have room for.
     let mut measure = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
-        let batches = (0..MEASURED_POSITIONS.div_ceil(config.batch))
-            .map(|_| draw(window, config.batch, &mut rng));
+        let batches = (0..MEASURED_POSITIONS.div_ceil(size)).map(|_| draw(window, size, &mut rng));
         let losses = batches.filter(|batch| !batch.is_empty()).map(|batch| learner.losses(&batch));
         losses.collect::<Result<Vec<_>, Failure>>().map(|losses| Losses::mean(&losses))
     };
@@ -74,8 +72,10 @@ fn draw_parts(window: &Window, size: usize, seed: Seed) -> Vec<Batch> {
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.
 fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
-    let prior_steps = config.prior_games as f64 * SAMPLES_PER_GAME * config.reuse / config.batch as f64;
-    let warmth = if prior_steps > 0.0 { ((steps + 1) as f64 / WARM_UP_STEPS).min(1.0) } else { 1.0 };
+    let prior_steps =
+        config.prior_games as f64 * SAMPLES_PER_GAME * config.reuse / config.batch as f64;
+    let warmth =
+        if prior_steps > 0.0 { ((steps + 1) as f64 / WARM_UP_STEPS).min(1.0) } else { 1.0 };
     let (age, mut settings) = (prior_steps + steps as f64, StepSettings::default());
     settings.learning_rate =
         warmth * config.learning_rate / (1.0 + age / config.decay_steps as f64).sqrt();
@@ -125,7 +125,8 @@ mod tests {
     #[test]
     fn trained_weights_go_on_from_their_age_after_a_warm_up() {
         let settings = ["learner.batch=100", "learner.reuse=2", "learner.prior_games=7000"];
-        let (aged, new) = (Config::for_tests(&settings).learner, Config::for_tests(&settings[..2]).learner);
+        let (aged, new) =
+            (Config::for_tests(&settings).learner, Config::for_tests(&settings[..2]).learner);
         assert_eq!(step_settings(&aged, 500), step_settings(&new, 7500));
         let [warming, full] = [step_settings(&aged, 49), step_settings(&new, 7049)];
         assert!((warming.learning_rate / full.learning_rate - 0.1).abs() < 1e-9);

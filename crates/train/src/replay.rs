@@ -4,6 +4,7 @@ use lasca_net::FormatError;
 use lasca_rules::{Game, Move, MoveList, Outcome, Position, Rules};
 use rayon::prelude::*;
 
+use crate::Generation;
 use crate::shard::{Branch, MoveIndex, Search, Shard, StoredGame};
 
 /// The games that one thread replays at a time.
@@ -14,6 +15,8 @@ const GAMES_A_TASK: usize = 128;
 pub(crate) struct Replay<'a> {
     /// Its producer's number for it.
     pub number: u64,
+    /// The generation that played it.
+    pub network: Generation,
     pub rules: Rules,
     pub outcome: Outcome,
     pub opening_plies: usize,
@@ -46,7 +49,7 @@ impl Shard {
             let mut total = T::default();
             for (index, stored) in (task * GAMES_A_TASK..).zip(games) {
                 let number = self.first_game.wrapping_add(index as u64);
-                add(&mut total, &Replay::new(number, self.rules, start, stored)?);
+                add(&mut total, &Replay::new(number, self.network, self.rules, start, stored)?);
             }
             Some(total)
         };
@@ -61,6 +64,7 @@ impl<'a> Replay<'a> {
     /// `None` if a move, a search or a branch does not fit its position.
     pub(crate) fn new(
         number: u64,
+        network: Generation,
         rules: Rules,
         start: Position,
         stored: &'a StoredGame,
@@ -91,11 +95,21 @@ impl<'a> Replay<'a> {
             branches.push(fits.then_some((tip, branch))?);
         }
         let (outcome, opening_plies) = (stored.outcome, stored.opening_plies);
-        Some(Self { number, rules, outcome, opening_plies, plies, end: position, branches })
+        Some(Self {
+            number,
+            network,
+            rules,
+            outcome,
+            opening_plies,
+            plies,
+            end: position,
+            branches,
+        })
     }
 
     pub(crate) fn game(&self) -> Game {
-        let mut game = Game::new(self.rules, self.plies.first().map_or(self.end, |ply| ply.position));
+        let mut game =
+            Game::new(self.rules, self.plies.first().map_or(self.end, |ply| ply.position));
         self.plies.iter().for_each(|ply| game.play(ply.played));
         game
     }

@@ -38,7 +38,13 @@ impl Schedule {
     }
 
     /// The pairs at `nodes` a move that cost a `share` of the self-play since the last match.
-    pub(crate) fn affordable_pairs(self, config: &Config, games: u64, share: f64, nodes: u64) -> usize {
+    pub(crate) fn affordable_pairs(
+        self,
+        config: &Config,
+        games: u64,
+        share: f64,
+        nodes: u64,
+    ) -> usize {
         let selfplay_nodes = nodes_of(config, config.selfplay.simulations);
         let work = games.saturating_sub(self.games_before) as f64 * selfplay_nodes as f64;
         ((share * work / (GAMES_PER_PAIR * nodes as f64)) as usize).max(LEAST_PAIRS)

@@ -55,7 +55,10 @@ mod tests {
             regret: Regret::between(Value::of_mover(regret), Value::DRAW),
         };
         let searches = [Some(search(Value::DRAW, 0.0)), Some(search(value, regret)), None];
-        td_lambda_returns(searches.into_iter(), result, td_lambda).into_iter().map(Value::get).collect()
+        td_lambda_returns(searches.into_iter(), result, td_lambda)
+            .into_iter()
+            .map(Value::get)
+            .collect()
     }
 
     #[test]
@@ -84,7 +87,8 @@ mod tests {
     fn a_resigned_game_ends_on_its_last_search_value_and_any_other_on_its_result() {
         let shard = shard(&Config::for_tests(&["selfplay.resign=0.5"]), 0..200);
         let kinds = shard.replay(|kinds: &mut Vec<bool>, game| {
-            let (last, target) = (game.plies.last().unwrap(), value_targets(game, 1.0).pop().unwrap());
+            let (last, target) =
+                (game.plies.last().unwrap(), value_targets(game, 1.0).pop().unwrap());
             let expected = match last.search {
                 Some(search) if search.regret != Regret::NONE => return,
                 Some(search) if !game.is_played_out() => search.value.get().chances(),

@@ -6,7 +6,6 @@ use lasca_rules::{Move, PackedPosition, Position, Rules};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
 
-use crate::config::LearnerConfig;
 use crate::diagnostics::Probes;
 use crate::replay::Replay;
 use crate::sample::{is_held_out, shares, targets};
@@ -42,15 +41,15 @@ fn trains_policy(game_number: u64, share: f64) -> bool {
 }
 
 impl Samples {
-    pub(crate) fn add_game(&mut self, game: &Replay<'_>, config: &LearnerConfig) {
+    pub(crate) fn add_game(&mut self, game: &Replay<'_>, config: &Config) {
         self.games += 1;
         let is_held_out = is_held_out(game.number);
         if is_held_out {
             self.probes.add_game(game);
         }
-        let has_policy = is_held_out || trains_policy(game.number, config.policy_share);
+        let has_policy = is_held_out || trains_policy(game.number, config.learner.policy_share);
         let list = if is_held_out { &mut self.held_out } else { &mut self.training };
-        for (position, value, target) in targets(game, config.td_lambda as f32) {
+        for (position, value, target) in targets(game, config.td_lambda(game.network)) {
             let mut policy = NO_POLICY;
             if has_policy {
                 policy = self.policies.len() as u32;
@@ -64,7 +63,10 @@ impl Samples {
 
     pub(crate) fn append(&mut self, other: Self) {
         let before = self.policies.len() as u32;
-        let moved = |sample: PackedSample| PackedSample { policy: sample.policy.saturating_add(before), ..sample };
+        let moved = |sample: PackedSample| PackedSample {
+            policy: sample.policy.saturating_add(before),
+            ..sample
+        };
         self.games += other.games;
         self.training.extend(other.training.into_iter().map(moved));
         self.held_out.extend(other.held_out.into_iter().map(moved));
@@ -117,7 +119,12 @@ pub(crate) struct Window {
 impl Window {
     /// `generations` run on from `oldest` without a gap.
     pub(crate) fn new(config: &Config, oldest: Generation, generations: Vec<Samples>) -> Self {
-        Self { rules: config.rules(), shape: config.shape(), oldest, generations: generations.into() }
+        Self {
+            rules: config.rules(),
+            shape: config.shape(),
+            oldest,
+            generations: generations.into(),
+        }
     }
 
     /// The oldest generation to keep in order to hold `wanted` games, once `fresh` ones are added.
@@ -177,7 +184,8 @@ impl Window {
     }
 
     fn batch(&self, list: List, size: usize, rng: &mut Rng) -> Batch {
-        let (mut batch, mut moves, mut policy) = (Batch::new(self.rules, self.shape), Vec::new(), Vec::new());
+        let (mut batch, mut moves, mut policy) =
+            (Batch::new(self.rules, self.shape), Vec::new(), Vec::new());
         for (samples, sample) in self.draw(list, size, rng) {
             let position =
                 samples.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);
@@ -224,10 +232,13 @@ pub(crate) mod tests {
 
     #[test]
     fn games_give_the_same_samples_in_parts_as_one_by_one() {
-        let (config, mut apart) = (Config::for_tests(&["learner.policy_share=0.3"]), Samples::default());
+        let (config, mut apart) =
+            (Config::for_tests(&["learner.policy_share=0.3"]), Samples::default());
         for stored in (0..).zip(&shard(&config, 0..200).games) {
-            let game = Replay::new(stored.0, config.rules(), Position::start(), stored.1).unwrap();
-            apart.add_game(&game, &config.learner);
+            let game =
+                Replay::new(stored.0, Generation(0), config.rules(), Position::start(), stored.1)
+                    .unwrap();
+            apart.add_game(&game, &config);
         }
         let together = samples_under(&config, 0..200);
         let contents = |it: &Samples| format!("{:?}", (&it.training, &it.held_out, &it.policies));
@@ -273,7 +284,8 @@ pub(crate) mod tests {
 
     #[test]
     fn the_window_grows_with_the_run_and_drops_its_oldest_generations() {
-        let config = Config::for_tests(&["window.share=0.5", "window.min_games=20", "window.max_games=35"]);
+        let config =
+            Config::for_tests(&["window.share=0.5", "window.min_games=20", "window.max_games=35"]);
         let mut window = Window::new(&config, Generation(0), Vec::new());
         let sizes = (1..=9).map(|generations| {
             let oldest = window.oldest_after(10, config.window_games(10 * generations));

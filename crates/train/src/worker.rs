@@ -28,7 +28,8 @@ impl Worker {
     pub fn join(path: &Path, defaults: &Config, device: Device) -> Result<Self, Error> {
         let run = Run::open(path)?;
         let progress = run.progress()?;
-        let (config, agent) = (progress.settings(defaults)?, load_newest(&run, &progress, &device)?);
+        let (config, agent) =
+            (progress.settings(defaults)?, load_newest(&run, &progress, &device)?);
         let (id, claim) = run.claim_producer()?;
         Ok(Self { run, device, config, progress, agent, id, claim, games: 0 })
     }
@@ -63,8 +64,7 @@ impl Worker {
             return Ok(false);
         }
         let numbers = self.games..self.games + settings.shard_games;
-        let played =
-            selfplay::play(&self.config, &self.agent, self.id, numbers, stop);
+        let played = selfplay::play(&self.config, &self.agent, self.id, numbers, stop);
         let Some((mut shard, _)) = played.map(Some).or_else(Halt::into_result)? else {
             return Ok(false);
         };

@@ -5,7 +5,7 @@ import { ask, startGame } from "./api.js";
 import { button, card, errorLine, fill, html, showTrouble } from "./dom.js";
 import { progress } from "./games.js";
 
-/** @typedef {{ name: string, player: string, generation: number, games: number, seconds: number, elo: number | null, best_generation: number, rules: string, learning: string }} Summary */
+/** @typedef {{ name: string, player: string, generation: number, games: number, seconds: number, elo: number | null, rated_generation: number | null, best_generation: number, rules: string, learning: string }} Summary */
 /** @typedef {{ title: string, caption: string, healthy: string, svg: string | null }} Figure */
 
 const REFRESH_MS = 5000;
@@ -50,8 +50,9 @@ async function watch(path, signal, draw) {
  * @returns {[string, string][]}
  */
 function facts(run) {
+  const earned = run.rated_generation === run.best_generation ? "" : ` at generation ${run.rated_generation}`;
   return [
-    ["Rating", run.elo === null ? "none yet" : `${run.elo}`],
+    ["Rating", run.elo === null ? "none yet" : `${run.elo}${earned}`],
     ["Time", run.seconds < 120 ? `${run.seconds} s` : `${Math.round(run.seconds / 60)} min`],
     ["Games", run.games.toLocaleString()],
     ["Generations", `${run.generation}`],

@@ -58,10 +58,15 @@ impl DenseLearner {
 
     pub(super) fn read_gradients(
         &self,
+        wanted: Shape,
         batch: &Batch,
         policy_weight: f32,
     ) -> Result<Vec<Vec<f32>>, Failure> {
-        self.gradients(batch, policy_weight).into_iter().map(read).collect()
+        self.gradients(batch, policy_weight)
+            .into_iter()
+            .take(wanted.layers().count())
+            .map(read)
+            .collect()
     }
 
     pub(super) fn step(&mut self, batch: &Batch, step: Step) {
@@ -92,7 +97,8 @@ impl DenseLearner {
         let mut found = losses.total(policy_weight).backward();
         // The policy head has no gradient in a batch without moves.
         let take = |leaf: &Tensor<2>| {
-            leaf.grad_remove(&mut found).unwrap_or_else(|| Tensor::zeros(leaf.dims(), &self.device.burn))
+            leaf.grad_remove(&mut found)
+                .unwrap_or_else(|| Tensor::zeros(leaf.dims(), &self.device.burn))
         };
         model.tensors.iter().map(take).collect()
     }

@@ -5,7 +5,7 @@ mod optimiser;
 mod sparse;
 mod state;
 
-use lasca_net::{Family, Weights};
+use lasca_net::{Family, Shape, Weights};
 
 use crate::{Batch, Device, Failure, Losses};
 use dense::DenseLearner;
@@ -17,6 +17,7 @@ pub use state::LearnerState;
 /// A model in training, with a running average of its weights.
 #[derive(Clone, Debug)]
 pub struct Learner {
+    shape: Shape,
     path: Path,
     steps: u64,
 }
@@ -42,6 +43,7 @@ impl Learner {
         // A GPU does the dense product faster than the host can skip its zeros.
         if device.is_cpu() && state.model.shape().family() != Family::Tower {
             return Self {
+                shape: state.model.shape(),
                 path: Path::Sparse(Box::new(SparseLearner::new(state))),
                 steps: state.steps,
             };
@@ -51,7 +53,11 @@ impl Learner {
 
     /// Leaves every layer to `burn`, whatever the device.
     pub(crate) fn dense(state: &LearnerState, device: &Device) -> Self {
-        Self { path: Path::Dense(Box::new(DenseLearner::new(state, device))), steps: state.steps }
+        Self {
+            shape: state.model.shape(),
+            path: Path::Dense(Box::new(DenseLearner::new(state, device))),
+            steps: state.steps,
+        }
     }
 
     /// The state to save.
@@ -84,21 +90,26 @@ impl Learner {
         }
     }
 
-    /// The Euclidean norm of the gradient that a step on these parts of a batch would follow.
+    /// The Euclidean norm of the gradient that AdamW would follow in a step on these parts of a
+    /// batch. That leaves out a pattern table.
     pub fn gradient_norm(&self, parts: &[Batch], settings: StepSettings) -> Result<f32, Failure> {
-        let gradients = self.gradients(parts, settings.policy_weight)?;
+        let gradients =
+            self.gradients(self.shape.without_patterns(), parts, settings.policy_weight)?;
         Ok(gradients.iter().flatten().map(|slope| slope * slope).sum::<f32>().sqrt())
     }
 
-    /// The gradient for each layer, row by row.
+    /// The gradient for each layer that `wanted` has, row by row.
     pub(crate) fn gradients(
         &self,
+        wanted: Shape,
         parts: &[Batch],
         policy_weight: f32,
     ) -> Result<Vec<Vec<f32>>, Failure> {
         match &self.path {
-            Path::Dense(learner) => learner.read_gradients(&Batch::join(parts), policy_weight),
-            Path::Sparse(learner) => learner.read_gradients(parts, policy_weight),
+            Path::Dense(learner) => {
+                learner.read_gradients(wanted, &Batch::join(parts), policy_weight)
+            }
+            Path::Sparse(learner) => learner.read_gradients(wanted, parts, policy_weight),
         }
     }
 

@@ -17,7 +17,7 @@ const ARMS: [usize; 5] = [0, 1, 4, 7, 8];
 const MIRRORED_ARMS: [usize; 5] = [1, 0, 4, 8, 7];
 
 /// By viewer and by which of the nine squares a side owns: a base-3 number with a 1 for each arm.
-static DIGITS: [[Feature; 512]; 2] = {
+const DIGITS: [[Feature; 512]; 2] = {
     let (mut table, mut cell) = ([[Feature(0); 512]; 2], 0);
     while cell < 2 * 512 {
         let (viewer, owned) = (cell / 512, cell % 512);

@@ -23,7 +23,8 @@ const FIRST: [[Feature; Square::COUNT]; 2] = {
     while cell < 49 {
         if let Some(square) = Square::at(cell % 7, cell / 7) {
             let (plain, mirrored) = (square.index() as u32, square.mirrored().index() as u32);
-            let first = Feature::new(plain * PER_SQUARE, mirrored * PER_SQUARE).offset(COUNT as u32);
+            let first =
+                Feature::new(plain * PER_SQUARE, mirrored * PER_SQUARE).offset(COUNT as u32);
             table[0][square.index()] = first;
             table[1][square.seen_by(Colour::Black).index()] = first;
         }
@@ -39,10 +40,12 @@ impl Kinds {
     #[inline(always)]
     pub(crate) fn of(column: ColumnView) -> Self {
         let ColumnView { is_other, guards, prisoners, officers } = column;
-        let top = 49 * (2 * u32::from(is_other) + (officers & 1)) + 7 * guards.min(6) + prisoners.min(6);
+        let top =
+            49 * (2 * u32::from(is_other) + (officers & 1)) + 7 * guards.min(6) + prisoners.min(6);
         let [among_guards, among_prisoners] = column.buried_officers();
         let flags = 8 * among_guards + among_prisoners;
-        let buried = (128 * u32::from(is_other) + 64 * u32::from(guards > 1) + flags) * u32::from(flags > 0);
+        let buried =
+            (128 * u32::from(is_other) + 64 * u32::from(guards > 1) + flags) * u32::from(flags > 0);
         Self([top as u16, (TOPS + buried) as u16])
     }
 
@@ -64,7 +67,12 @@ fn sum_of(square: Feature, kind: u32) -> Features {
     if let Some(kind) = kind.checked_sub(TOPS) {
         features.add_buried(square, kind >= 128, kind & 64 != 0, [kind >> 3 & 7, kind & 7]);
     } else if let guards @ 1.. = kind / 7 % 7 {
-        let top = ColumnView { is_other: kind >= 98, guards, prisoners: kind % 7, officers: kind / 49 % 2 };
+        let top = ColumnView {
+            is_other: kind >= 98,
+            guards,
+            prisoners: kind % 7,
+            officers: kind / 49 % 2,
+        };
         features.add_top(square, top);
     }
     features

@@ -146,21 +146,21 @@ impl Features {
             let column = ColumnView::new(position.mover(), Some(column));
             features.add_top(first, column);
             if column.officers > 1 {
-                features.add_buried(first, column.is_other, column.guards > 1, column.buried_officers());
+                features.add_buried(
+                    first,
+                    column.is_other,
+                    column.guards > 1,
+                    column.buried_officers(),
+                );
             }
         }
-        features.add_context(rules, position);
+        for_each_in_context(rules, position, |feature| features.push_if(true, feature));
         features
     }
 
     #[inline(always)]
-    pub(crate) const fn empty() -> Self {
+    const fn empty() -> Self {
         Self { active: [Feature(0); CAPACITY], len: 0 }
-    }
-
-    #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        self.len = 0;
     }
 
     /// The rows for a column's rank, guards and prisoners. `square` is the first of its square's.
@@ -183,17 +183,6 @@ impl Features {
         self.add_officers(base.offset(PRISONER_OFFICERS + 3 * u32::from(has_guards)), flags[1]);
     }
 
-    /// The inputs that are found afresh for each position. One move changes most of the crosses.
-    #[inline(always)]
-    pub(crate) fn add_context(&mut self, rules: Rules, position: &Position) {
-        for cross in crosses::of(position) {
-            self.push_if(true, cross);
-        }
-        let horizon = draw_horizon(rules, position);
-        let clock = DRAW_CLOCK + u32::from(horizon) / PLIES_PER_TICK;
-        self.push_if(horizon < DRAW_HORIZON, Feature::new(clock, clock));
-    }
-
     #[inline(always)]
     fn add_officers(&mut self, base: Feature, flags: u32) {
         self.push_if(flags & 1 != 0, base);
@@ -206,6 +195,23 @@ impl Features {
     fn push_if(&mut self, condition: bool, feature: Feature) {
         self.active[self.len % CAPACITY] = feature;
         self.len += usize::from(condition);
+    }
+}
+
+/// Visits the inputs that are about no one column: the crosses, and the nearness of the draw.
+#[inline(always)]
+pub(crate) fn for_each_in_context(
+    rules: Rules,
+    position: &Position,
+    mut visit: impl FnMut(Feature),
+) {
+    for cross in crosses::of(position) {
+        visit(cross);
+    }
+    let horizon = draw_horizon(rules, position);
+    if horizon < DRAW_HORIZON {
+        let clock = DRAW_CLOCK + u32::from(horizon) / PLIES_PER_TICK;
+        visit(Feature::new(clock, clock));
     }
 }
 

@@ -21,7 +21,7 @@ const PADDED: usize = 32;
 pub struct Patterns([u16; PADDED]);
 
 /// By square: how far a step in its state moves the row of each line.
-static STRIDES: [[u16; PADDED]; Square::COUNT] = {
+const STRIDES: [[u16; PADDED]; Square::COUNT] = {
     let (mut table, mut line, mut cell) = ([[0; PADDED]; Square::COUNT], 0, 0);
     while cell < 49 {
         if let Some(first) = Square::at(cell % 7, cell / 7)
@@ -102,8 +102,8 @@ impl Patterns {
     #[inline(always)]
     pub(crate) fn shift(&mut self, square: Square, states: u16) {
         // Working on copies shows the compiler that the two cannot overlap, so that it vectorises.
-        let (mut rows, strides) = (self.0, STRIDES[square.index()]);
-        for (row, stride) in rows.iter_mut().zip(strides) {
+        let (mut rows, strides) = (self.0, &STRIDES[square.index()]);
+        for (row, &stride) in rows.iter_mut().zip(strides) {
             *row = row.wrapping_add(stride.wrapping_mul(states));
         }
         self.0 = rows;

@@ -2,7 +2,7 @@ use std::array;
 
 use lasca_rules::{Position, Rules, Square};
 
-use crate::features::{BIAS, ColumnView, Feature, Features, Kinds, Patterns};
+use crate::features::{BIAS, ColumnView, Feature, Kinds, Patterns, for_each_in_context};
 use crate::kernel::{Aligned, Arithmetic, Block, GROUP, Group};
 use crate::network::Layers;
 
@@ -16,7 +16,6 @@ pub(super) struct SparseTrunk {
     accumulators: [Accumulator; 2],
     /// Rows to take out of the sums, each with the row to put in.
     changes: [[Feature; 2]; 2 * Square::COUNT],
-    context: Features,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +40,6 @@ impl SparseTrunk {
         let mut trunk = Self {
             accumulators: array::from_fn(|_| empty.clone()),
             changes: [[Feature::default(); 2]; 2 * Square::COUNT],
-            context: Features::empty(),
         };
         trunk.forget(layers);
         trunk
@@ -67,9 +65,6 @@ impl SparseTrunk {
         activations: &mut [Block],
     ) {
         let changed = self.find_changes(position, layers.patterns.is_some());
-        self.context.clear();
-        self.context.add_context(rules, position);
-
         let Accumulator { patterns, sums, .. } = &mut self.accumulators[position.mover().index()];
         let (table, sums) = (layers.input.as_chunks::<GROUP>().0, sums.as_chunks_mut::<GROUP>().0);
         let (groups, products) = (sums.len() / 2, activations.as_chunks_mut::<{ GROUP / 2 }>().0);
@@ -78,19 +73,33 @@ impl SparseTrunk {
             let row = |feature: Feature, view: usize| &table[feature.rows()[view] * groups + at];
             for &[gone, come] in &self.changes[..changed] {
                 for view in 0..2 {
-                    views[view] = arithmetic.add(arithmetic.subtract(views[view], row(gone, view)), row(come, view));
+                    views[view] = arithmetic
+                        .add(arithmetic.subtract(views[view], row(gone, view)), row(come, view));
                 }
             }
-            (sums[at], sums[groups + at]) = (arithmetic.store(views[0]), arithmetic.store(views[1]));
+            (sums[at], sums[groups + at]) =
+                (arithmetic.store(views[0]), arithmetic.store(views[1]));
             if let (0, Some(table)) = (at, &layers.patterns) {
                 let table: &[Group] = table.as_chunks().0;
                 for [plain, mirrored] in patterns.rows() {
-                    views = [arithmetic.add(views[0], &table[plain]), arithmetic.add(views[1], &table[mirrored])];
+                    views = [
+                        arithmetic.add(views[0], &table[plain]),
+                        arithmetic.add(views[1], &table[mirrored]),
+                    ];
                 }
             }
-            for &feature in self.context.iter() {
-                views = [arithmetic.add(views[0], row(feature, 0)), arithmetic.add(views[1], row(feature, 1))];
-            }
+            // One move changes most of the crosses, so they are not kept in the sums.
+            for_each_in_context(
+                rules,
+                position,
+                #[inline(always)]
+                |feature| {
+                    views = [
+                        arithmetic.add(views[0], row(feature, 0)),
+                        arithmetic.add(views[1], row(feature, 1)),
+                    ];
+                },
+            );
             products[at] = arithmetic.multiply_halves(views[0]);
             products[groups + at] = arithmetic.multiply_halves(views[1]);
         }
@@ -101,7 +110,8 @@ impl SparseTrunk {
     #[inline(always)]
     fn find_changes(&mut self, position: &Position, has_patterns: bool) -> usize {
         let (mover, mut count) = (position.mover(), 0);
-        let Accumulator { position: last, squares, patterns, .. } = &mut self.accumulators[mover.index()];
+        let Accumulator { position: last, squares, patterns, .. } =
+            &mut self.accumulators[mover.index()];
         let differing = match last {
             Some(last) => last.differences(position),
             None => position.occupied(),
@@ -110,7 +120,8 @@ impl SparseTrunk {
         for square in differing {
             let column = ColumnView::new(mover, position.column(square));
             let (kinds, state) = (Kinds::of(column), Patterns::state(column));
-            let (old_kinds, old_state) = std::mem::replace(&mut squares[square.index()], (kinds, state));
+            let (old_kinds, old_state) =
+                std::mem::replace(&mut squares[square.index()], (kinds, state));
             let (gone, come) = (old_kinds.rows(mover, square), kinds.rows(mover, square));
             // Writing whether or not they differ spares a branch that could not be predicted.
             for part in 0..2 {

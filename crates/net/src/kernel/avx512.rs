@@ -95,7 +95,8 @@ impl Arithmetic for Avx512 {
 fn sixteen_dots<const REGISTERS: usize>(rows: &[Block], input: &[Block]) -> [i32; LANES] {
     // SAFETY: both types are 64 bytes in which any bits are valid.
     let load = |blocks: [Block; 2]| unsafe { transmute::<[Block; 2], __m512i>(blocks) };
-    let (rows, input) = (&rows.as_chunks().0[..LANES * REGISTERS], &input.as_chunks().0[..REGISTERS]);
+    let (rows, input) =
+        (&rows.as_chunks().0[..LANES * REGISTERS], &input.as_chunks().0[..REGISTERS]);
     let mut sums = [_mm512_setzero_si512(); LANES];
     for (row, sum) in sums.iter_mut().enumerate() {
         for (at, &input) in input.iter().enumerate() {

@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn an_estimate_moves_a_limited_way_towards_searches_that_contradict_it() {
-        let mut estimator = Estimator::new(Classical, Cache::for_table(0));
+        let mut estimator = Estimator::new(Classical, Cache::new());
         let start = Position::start();
         let plain = Classical.score(&start);
         let mut shift = |found: Score, bound: Bound| {

@@ -43,13 +43,17 @@ impl AlphaBetaSettings {
     /// The defaults, with a table to suit the limits. One that is too large is slow to clear for
     /// each game, and misses the processor's cache.
     pub fn for_limits(limits: &Limits) -> Self {
-        let by_time = limits.time.map(|time| (time.as_secs_f64() * 4e6) as u64);
-        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        let nodes = limits.nodes.into_iter().chain(nodes_in_time(limits)).min().unwrap_or(u64::MAX);
         Self {
             table_bytes: nodes.saturating_mul(32).clamp(1 << 16, 64 << 20) as usize,
             ..Self::default()
         }
     }
+}
+
+/// About how many nodes one thread searches within the time limit, if there is one.
+fn nodes_in_time(limits: &Limits) -> Option<u64> {
+    limits.time.map(|time| (time.as_secs_f64() * 4e6) as u64)
 }
 
 /// Principal variation search with a transposition table, over any [`Scorer`].
@@ -67,7 +71,7 @@ pub struct AlphaBeta<S> {
 impl<S: Scorer + Clone> AlphaBeta<S> {
     /// An engine that knows nothing yet.
     pub fn new(rules: Rules, scorer: S, settings: AlphaBetaSettings) -> Self {
-        let cache = Cache::for_table(settings.table_bytes);
+        let cache = Cache::new();
         Self {
             rules,
             table: Table::new(settings.table_bytes),
@@ -87,7 +91,8 @@ impl<S: Scorer + Send> Engine for AlphaBeta<S> {
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let started = Instant::now();
-        self.table.grow_older();
+        let threads = self.memories.len() as u64;
+        self.table.begin_search(nodes_in_time(limits).map(|nodes| nodes.saturating_mul(threads)));
         let (rules, table, claims) = (self.rules, &self.table, &self.claims);
         let (main, helpers) =
             self.memories.split_first_mut().expect("there is at least one thread");

@@ -162,6 +162,9 @@ impl<'a, S: Scorer> Search<'a, S> {
         }
         let Choice { position, key, mut ply, is_quiet, .. } = *choice;
         let may_prune = alpha + 1 == beta;
+        // The estimate comes first, so that the table's entry has time to arrive from memory.
+        let estimate = (may_prune && is_quiet && !beta.is_forced())
+            .then(|| self.memory.estimator.estimate(position, key));
         let known = self.table.get(key);
         if may_prune && let Some(entry) = known {
             let score = entry.score.sooner_by(-i32::from(ply.height));
@@ -169,8 +172,6 @@ impl<'a, S: Scorer> Search<'a, S> {
                 return score;
             }
         }
-        let estimate = (may_prune && is_quiet && !beta.is_forced())
-            .then(|| self.memory.estimator.estimate(position, key));
         if let Some(estimate) = estimate {
             let lead = trusted_lead(position, estimate.0 - beta.0);
             if is_safe_lead(lead, depth) {

@@ -29,6 +29,8 @@ pub(super) struct Entry {
 #[derive(Debug)]
 pub(super) struct Table {
     slots: Vec<AtomicU64>,
+    /// The slots in use, which are the first.
+    used: usize,
     age: u64,
 }
 
@@ -36,7 +38,8 @@ const NO_MOVE: u8 = 127;
 
 impl Table {
     pub(super) fn new(bytes: usize) -> Self {
-        Self { slots: (0..(bytes / 8).max(1)).map(|_| AtomicU64::new(0)).collect(), age: 0 }
+        let used = (bytes / 8).max(1);
+        Self { slots: (0..used).map(|_| AtomicU64::new(0)).collect(), used, age: 0 }
     }
 
     pub(super) fn clear(&mut self) {
@@ -44,8 +47,14 @@ impl Table {
         self.age = 0;
     }
 
-    /// Lets the next search overwrite what earlier ones stored.
-    pub(super) fn grow_older(&mut self) {
+    /// Lets the next search overwrite what earlier ones stored. One that will have only so many
+    /// `nodes` uses a part of a large table, which misses the processor's cache less often.
+    pub(super) fn begin_search(&mut self, nodes: Option<u64>) {
+        // A change of size loses the entries, so sizes are powers of four, and a clock rarely changes it.
+        let enough =
+            |nodes: u64| (0..22).map(|power| 1 << (15 + 2 * power)).find(|&slots| slots >= nodes);
+        self.used =
+            nodes.and_then(enough).unwrap_or(u64::MAX).min(self.slots.len() as u64) as usize;
         self.age = (self.age + 1) % 4;
     }
 
@@ -89,7 +98,7 @@ impl Table {
     /// The high bits of the key choose the slot, and the low bits confirm it.
     #[inline]
     fn index(&self, key: u64) -> usize {
-        ((u128::from(key) * self.slots.len() as u128) >> 64) as usize
+        ((u128::from(key) * self.used as u128) >> 64) as usize
     }
 }
 
@@ -105,5 +114,15 @@ mod tests {
         assert_eq!(table.get(0), None);
         table.put(u64::MAX, entry);
         assert_eq!([u64::MAX, u64::MAX - 1].map(|key| table.get(key)), [Some(entry), None]);
+    }
+
+    #[test]
+    fn a_short_search_uses_only_a_part_of_a_large_table() {
+        let mut table = Table::new(8 << 20);
+        let used = [Some(0), Some(80_000), Some(131_072), Some(u64::MAX), None].map(|nodes| {
+            table.begin_search(nodes);
+            table.index(u64::MAX) + 1
+        });
+        assert_eq!(used, [1 << 15, 1 << 17, 1 << 17, 1 << 20, 1 << 20]);
     }
 }

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use overrides::Overrides;
 
+use crate::Generation;
+
 /// The version of a run's `config.toml`.
 const FORMAT: i64 = 2;
 
@@ -129,6 +131,8 @@ pub(crate) struct LearnerConfig {
     pub policy_share: f64,
     /// TD(λ)'s λ: the share of the value target taken from later plies.
     pub td_lambda: f64,
+    /// The generations over which λ falls from 1, and the tree's samples come in.
+    pub ramp_generations: u32,
     /// The span of the weight average, as a share of the steps so far.
     pub averaging: f64,
     /// The games that the starting weights had learnt from. Every schedule goes on from there.
@@ -219,6 +223,19 @@ impl Config {
         ((self.age(played) * share) as u64).clamp(min_games, max_games)
     }
 
+    /// How far a generation's search values are trusted, from 0 to 1. A random network's say nothing,
+    /// and learning from them would only hold the network where it is.
+    pub(crate) fn trust_in(&self, network: Generation) -> f32 {
+        let LearnerConfig { ramp_generations, prior_games, .. } = self.learner;
+        let is_mature = prior_games > 0 || network.0 >= ramp_generations;
+        if is_mature { 1.0 } else { network.0 as f32 / ramp_generations as f32 }
+    }
+
+    /// TD(λ)'s λ for the games that a generation's network played.
+    pub(crate) fn td_lambda(&self, network: Generation) -> f32 {
+        1.0 - self.trust_in(network) * (1.0 - self.learner.td_lambda as f32)
+    }
+
     /// The games behind the network, once the run has played so many.
     fn age(&self, played: u64) -> f64 {
         (self.learner.prior_games + played) as f64
@@ -254,13 +271,32 @@ impl fmt::Display for Config {
 
 #[cfg(test)]
 impl Config {
-    /// The `smoke` preset with some keys set.
+    /// The `smoke` preset without its ramp, and with some keys set.
     pub(crate) fn for_tests(sets: &[&str]) -> Self {
         let defaults =
             Self::from_toml("default", include_str!("../../../../configs/default.toml")).unwrap();
         let mut overrides = Overrides::default();
         overrides.add_file("smoke", include_str!("../../../../configs/smoke.toml")).unwrap();
-        sets.iter().for_each(|set| overrides.add_assignment(set).unwrap());
+        ["learner.ramp_generations=0"]
+            .iter()
+            .chain(sets)
+            .for_each(|set| overrides.add_assignment(set).unwrap());
         defaults.with(&overrides).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lambda_falls_from_1_over_the_ramp_unless_the_weights_were_trained_before() {
+        let lambdas = |prior: &str| {
+            let config =
+                Config::for_tests(&["learner.td_lambda=0.5", "learner.ramp_generations=4", prior]);
+            [0, 1, 4, 9].map(|generation| config.td_lambda(Generation(generation)))
+        };
+        assert_eq!(lambdas("learner.prior_games=0"), [1.0, 0.875, 0.5, 0.5]);
+        assert_eq!(lambdas("learner.prior_games=1"), [0.5; 4]);
     }
 }

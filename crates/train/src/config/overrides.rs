@@ -53,7 +53,9 @@ impl Overrides {
         }
         if file.0.iter().any(|it| it.key == "format" && it.value.as_integer() == Some(1)) {
             migrate::PUCT_SETTINGS.into_iter().try_for_each(|set| self.add_assignment(set))?;
-            file.0.retain(|it| it.key != "format" && migrate::GONE.iter().all(|gone| gone.0 != it.key));
+            file.0.retain(|it| {
+                it.key != "format" && migrate::GONE.iter().all(|gone| gone.0 != it.key)
+            });
         }
         self.0.append(&mut file.0);
         Ok(())

@@ -37,6 +37,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("learner.policy_weight", 0.0, 100.0),
     ("learner.policy_share", 0.0, 1.0),
     ("learner.td_lambda", 0.0, 1.0),
+    ("learner.ramp_generations", 0.0, 1e6),
     ("learner.prior_games", 0.0, 1e12),
     ("learner.averaging", 0.0, 1.0),
     ("gate.max_pairs", 1.0, 10_000.0),

@@ -95,7 +95,8 @@ fn level_openings(config: &Config, candidate: Generation, best: &Agent, pairs: u
     Openings::random(rules, seed, pairs, move |opening: &Position| {
         scorer.score(opening).hundredths().abs() < 2 * LEVEL
             && engine.as_mut().is_none_or(|engine| {
-                engine.think(opening, &limits, &mut |_| {}).lines[0].score.hundredths().abs() < LEVEL
+                engine.think(opening, &limits, &mut |_| {}).lines[0].score.hundredths().abs()
+                    < LEVEL
             })
     })
 }
@@ -138,7 +139,8 @@ fn by_tree_search(
         let (outcomes, cost) = play_all(config, &agents, 2 * round.len(), start, stop)?;
         time += cost.time;
         if round.is_empty()
-            || count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied()).is_break()
+            || count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied())
+                .is_break()
             || until(deadline).is_break()
         {
             return Ok((tally, time));

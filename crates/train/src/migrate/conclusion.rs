@@ -29,7 +29,8 @@ impl Conclusion {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(at(&path))?,
         };
-        let explain = |cause| format!("{cause}; delete the file, which loses only the last gate and rating");
+        let explain =
+            |cause| format!("{cause}; delete the file, which loses only the last gate and rating");
         from_versioned_json(&text, 1, explain).map(Some).map_err(|cause| Error::Format(path, cause))
     }
 
@@ -63,7 +64,8 @@ mod tests {
         let rating = |elo: f64| Rating { elo, ..Rating::default() };
         let (generation, best, chosen) = (Generation(generation), Generation(best), Generation(5));
         let rated = Some((best, rating(700.0)));
-        let mut progress = Progress { generation, promoted: vec![best], rated, ..Progress::default() };
+        let mut progress =
+            Progress { generation, promoted: vec![best], rated, ..Progress::default() };
         Conclusion { generation: chosen, best: chosen, gate: None, rating: Some(rating(1500.0)) }
             .apply_to_progress(&mut progress);
         (progress.best().0, progress.rated.unwrap().1.elo)

@@ -8,11 +8,12 @@ pub(crate) const GONE: [(&str, &str); 3] = [
 ];
 
 /// The values of format 2's new keys under which a run searches and learns as it did.
-pub(crate) const PUCT_SETTINGS: [&str; 4] = [
+pub(crate) const PUCT_SETTINGS: [&str; 5] = [
     "search.kind=puct",
     "selfplay.tree_samples=0",
     "selfplay.forks=0",
     "learner.policy_share=1",
+    "learner.ramp_generations=0",
 ];
 
 /// What to tell the user about a stored config, if it is in format 1.

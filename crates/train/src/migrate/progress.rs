@@ -11,8 +11,27 @@ type Throttles = (Generation, u32, i64, i64);
 /// Version 2 ends with a search effort, which is left unread. A gate and a rating are due at once.
 pub(crate) fn progress(payload: Payload<'_>) -> Result<Progress, FormatError> {
     let (generation, games, promoted, rated, sources, window_start, ledger, _, config): (
-        _, _, _, _, _, _, _, Throttles, _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        Throttles,
+        _,
     ) = payload.read()?;
     let (gate, ladder) = (Schedule::default(), Schedule::default());
-    Ok(Progress { generation, games, promoted, rated, sources, window_start, ledger, gate, ladder, config })
+    Ok(Progress {
+        generation,
+        games,
+        promoted,
+        rated,
+        sources,
+        window_start,
+        ledger,
+        gate,
+        ladder,
+        config,
+    })
 }

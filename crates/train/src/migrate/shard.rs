@@ -48,7 +48,8 @@ fn game(plies: Vec<OldPly>, outcome: Outcome, labels: Vec<Option<Label>>) -> Sto
     };
     for (index, OldPly { played, search }) in plies.into_iter().enumerate() {
         let Some(OldSearch { chosen, value, visits }) = search else { continue };
-        let (value, agrees) = labels.get(index).copied().flatten().unwrap_or((value, chosen == played));
+        let (value, agrees) =
+            labels.get(index).copied().flatten().unwrap_or((value, chosen == played));
         game.visits.extend(visits);
         game.searches.push(Search {
             best: chosen,
@@ -69,7 +70,8 @@ mod tests {
     fn a_label_replaces_the_search_value_and_cuts_off_a_move_that_it_would_not_play() {
         let search = Some(OldSearch { chosen: 0, value: i16::MAX, visits: vec![255, 0] });
         let found = game(vec![OldPly { played: 0, search }], Outcome::Draw, vec![Some((0, false))]);
-        let expected = Search { best: 0, value: StoredValue::new(Value::DRAW), regret: Regret::LARGE };
+        let expected =
+            Search { best: 0, value: StoredValue::new(Value::DRAW), regret: Regret::LARGE };
         assert_eq!((found.searches, found.visits), (vec![expected], vec![255, 0]));
     }
 

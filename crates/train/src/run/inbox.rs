@@ -114,7 +114,9 @@ impl Store {
             }
             Ok(read) => {
                 let place = run.shard_folder(generation).join(shard_name(&read.0));
-                fs::rename(path, place).map_err(at(path)).map(|()| Arrival::Accepted(Box::new(read)))
+                fs::rename(path, place)
+                    .map_err(at(path))
+                    .map(|()| Arrival::Accepted(Box::new(read)))
             }
             Err(cause) => {
                 let (folder, name) =

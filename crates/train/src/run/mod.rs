@@ -171,7 +171,8 @@ impl Run {
 
     /// Those of them that have a learner state too.
     fn resumable_generations(&self) -> Result<Vec<Generation>, Error> {
-        let (mut finished, states) = (self.finished_generations()?, self.generations_in(STATE, ".learner")?);
+        let (mut finished, states) =
+            (self.finished_generations()?, self.generations_in(STATE, ".learner")?);
         finished.retain(|generation| states.contains(generation));
         Ok(finished)
     }

@@ -31,7 +31,10 @@ impl Store {
         }
         let mut first_needed = newest.window_start;
         for state in states {
-            let progress = Error::tolerate(read_stored::<Progress>(&run.progress_path(state)), &mut Vec::new())?;
+            let progress = Error::tolerate(
+                read_stored::<Progress>(&run.progress_path(state)),
+                &mut Vec::new(),
+            )?;
             first_needed = progress.map_or(first_needed, |it| first_needed.min(it.window_start));
         }
         for old in run.generations_in(SHARDS, "")? {

@@ -17,7 +17,8 @@ const OWN_SHARD: &str = "trainer.shard";
 /// Reads a shard, and checks its games as it digests them.
 pub(super) fn read_shard(path: &Path, config: &Config) -> Result<(Shard, Digest), Error> {
     let shard: Shard = read_stored(path)?;
-    let digest = Digest::of(config, &shard).map_err(|cause| Error::Format(path.to_owned(), cause))?;
+    let digest =
+        Digest::of(config, &shard).map_err(|cause| Error::Format(path.to_owned(), cause))?;
     Ok((shard, digest))
 }
 
@@ -43,8 +44,7 @@ impl Run {
         &self,
         config: &Config,
     ) -> Result<impl Iterator<Item = Result<Vec<Sample>, Error>>, Error> {
-        let td_lambda = config.learner.td_lambda as f32;
-        self.each_game(move |_, game| Sample::all_in(game, td_lambda))
+        self.each_game(move |_, game| Sample::all_in(game, config.td_lambda(game.network)))
     }
 
     fn each_game<T: Send, F: Fn(&Shard, &Replay<'_>) -> T + Sync>(

@@ -136,7 +136,8 @@ impl Store {
     }
 
     fn read_state(&self, generation: Generation) -> Result<Saved, Error> {
-        let mut progress = self.run.with_conclusion(read_stored(&self.run.progress_path(generation))?)?;
+        let mut progress =
+            self.run.with_conclusion(read_stored(&self.run.progress_path(generation))?)?;
         let (learner, mut damage) = (read_stored(&self.run.learner_path(generation))?, Vec::new());
         let best = self.run.read_best(&mut progress, &mut damage)?;
         Ok(Saved { progress, learner, best, damage })
@@ -148,7 +149,8 @@ impl Store {
         for later in self.run.finished_generations()?.into_iter().filter(|&it| it > last) {
             remove(&self.run.progress_path(later))?;
         }
-        for later in self.run.generations_in(STATE, ".learner")?.into_iter().filter(|&it| it > last) {
+        for later in self.run.generations_in(STATE, ".learner")?.into_iter().filter(|&it| it > last)
+        {
             remove(&self.run.learner_path(later))?;
         }
         let mut history = self.run.metrics()?;
@@ -164,11 +166,16 @@ impl Store {
     /// Saves a history whose last generation has been given a gate or a rating.
     pub(crate) fn amend_history(&self, history: &[Metrics]) -> Result<(), Error> {
         self.write_history(history)?;
-        history.last().map_or(Ok(()), |last| self.events.append_strength(last, || self.check_in_place()))
+        history
+            .last()
+            .map_or(Ok(()), |last| self.events.append_strength(last, || self.check_in_place()))
     }
 
     fn write_history(&self, history: &[Metrics]) -> Result<(), Error> {
-        self.write(&self.run.root.join(METRICS), &Vec::from_iter(history.iter().flat_map(json_line)))
+        self.write(
+            &self.run.root.join(METRICS),
+            &Vec::from_iter(history.iter().flat_map(json_line)),
+        )
     }
 
     pub(crate) fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<(), Error> {

@@ -102,7 +102,10 @@ impl EventFile {
         check: impl FnOnce() -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut event = event(metrics, now());
-        event.summary.iter_mut().for_each(|all| all.value.retain(|it| it.tag.starts_with("strength/")));
+        event
+            .summary
+            .iter_mut()
+            .for_each(|all| all.value.retain(|it| it.tag.starts_with("strength/")));
         append(&self.path, &frame(&event), check)
     }
 }

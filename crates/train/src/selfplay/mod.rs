@@ -39,7 +39,7 @@ pub(crate) fn play(
 ) -> Result<(Shard, Cost), Halt> {
     let seed = config.seed.for_purpose("self-play").nth(producer.0.into());
     let all = split_into_series(numbers.clone(), config.selfplay.forks, seed.for_purpose("forks"));
-    let start = |index: usize| Series::new(config, seed, all[index].clone());
+    let start = |index: usize| Series::new(config, agent.generation, seed, all[index].clone());
     let (played, cost) = play_all(config, &[agent], all.len(), start, stop)?;
     let shard = Shard {
         rules: config.rules(),
@@ -57,7 +57,8 @@ pub(crate) fn play(
 fn split_into_series(numbers: Range<u64>, forks: f64, seed: Seed) -> Vec<Range<u64>> {
     let mut all: Vec<Range<u64>> = Vec::new();
     for number in numbers {
-        let is_fork = !number.is_multiple_of(LONGEST_SERIES) && seed.nth(number).rng().random_bool(forks);
+        let is_fork =
+            !number.is_multiple_of(LONGEST_SERIES) && seed.nth(number).rng().random_bool(forks);
         match all.last_mut() {
             Some(series) if is_fork => series.end += 1,
             _ => all.push(number..number + 1),

@@ -8,9 +8,9 @@ use lasca_search::{Rng, RootMove, Seed, Tree, TreeKind, Value};
 use rand::RngExt;
 
 use super::opening::{Fork, Opening};
-use crate::Config;
 use crate::driver::PausableGame;
 use crate::shard::{Branch, MoveIndex, Regret, Search, StoredGame, StoredValue};
+use crate::{Config, Generation};
 
 /// The share of games that are never resigned, so that the network still learns to finish them.
 const PLAYED_OUT: f64 = 0.1;
@@ -20,6 +20,8 @@ const MAX_OPENINGS: u32 = 16;
 pub(super) struct Series<'a> {
     config: &'a Config,
     seed: Seed,
+    /// The share of side nodes that become samples.
+    tree_samples: f32,
     /// The games that have not begun.
     numbers: Range<u64>,
     finished: Vec<StoredGame>,
@@ -47,10 +49,16 @@ enum Stage {
 }
 
 impl<'a> Series<'a> {
-    pub(super) fn new(config: &'a Config, seed: Seed, numbers: Range<u64>) -> Self {
+    pub(super) fn new(
+        config: &'a Config,
+        network: Generation,
+        seed: Seed,
+        numbers: Range<u64>,
+    ) -> Self {
         Self {
             config,
             seed,
+            tree_samples: config.selfplay.tree_samples as f32 * config.trust_in(network),
             numbers,
             finished: Vec::new(),
             tree: Tree::new(config.rules(), config.tree_settings(), Position::start()),
@@ -154,9 +162,9 @@ impl<'a> Series<'a> {
 
     /// Keeps samples, and a start for the next game, from what playing this move drops from the tree.
     fn take_side_nodes(&mut self, played: usize) {
-        let Self { config, numbers, tree, game, rng, fork, .. } = self;
+        let Self { config, tree_samples, numbers, tree, game, rng, fork, .. } = self;
         tree.for_each_side_node(played, |node| {
-            if rng.random::<f32>() < config.selfplay.tree_samples as f32 {
+            if rng.random::<f32>() < *tree_samples {
                 game.branch_moves.extend(node.path);
                 game.branches.push(Branch {
                     fork: game.moves.len() as u16,
@@ -174,7 +182,8 @@ impl<'a> Series<'a> {
     fn play(&mut self, index: usize, played: Move, resigned: Option<Outcome>) -> Stage {
         self.tree.advance(played);
         self.game.moves.push(index as MoveIndex);
-        let capped = (self.game.moves.len() >= self.config.selfplay.max_plies).then_some(Outcome::Draw);
+        let capped =
+            (self.game.moves.len() >= self.config.selfplay.max_plies).then_some(Outcome::Draw);
         let ended = self.config.rules().outcome(self.tree.position()).or(resigned).or(capped);
         let Some(outcome) = ended else { return Stage::NewPly };
         let game = mem::replace(&mut self.game, StoredGame::opening_with(Vec::new()));
@@ -196,7 +205,9 @@ impl PausableGame for Series<'_> {
                     self.begin_game(number)
                 }
                 Stage::NewPly => self.begin_ply(),
-                Stage::Probing if self.tree.find_leaves(self.probe_simulations()) => return Some(0),
+                Stage::Probing if self.tree.find_leaves(self.probe_simulations()) => {
+                    return Some(0);
+                }
                 Stage::Probing => self.end_probe(),
                 Stage::Expanding if self.tree.find_leaves(1) => return Some(0),
                 Stage::Expanding => {

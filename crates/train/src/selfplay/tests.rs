@@ -53,7 +53,8 @@ fn series_cover_every_game_once_and_are_never_long() {
 fn a_fork_starts_at_a_level_position_of_the_last_games_tree_that_it_did_not_reach() {
     let settings = ["selfplay.forks=1", "selfplay.tree_samples=1", "selfplay.opening_balance=0.3"];
     let games = each_game(&settings, 8, |game| {
-        let is_level = |(_, branch): &&(Position, crate::shard::Branch)| branch.value.get().get().abs() < 0.31;
+        let is_level =
+            |(_, branch): &&(Position, crate::shard::Branch)| branch.value.get().get().abs() < 0.31;
         let level: Vec<Position> = game.branches.iter().filter(is_level).map(|it| it.0).collect();
         (game.plies[game.opening_plies].position, level)
     });
@@ -135,7 +136,7 @@ fn it_is_the_side_that_is_behind_that_resigns() {
 #[test]
 fn a_game_is_played_even_if_no_opening_is_level_enough() {
     let config = Config::for_tests(&["selfplay.opening_balance=0.01"]);
-    let mut series = Series::new(&config, Seed(1), 0..1);
+    let mut series = Series::new(&config, Generation(0), Seed(1), 0..1);
     while series.advance().is_some() {
         series.tree().expand(|leaf, _| {
             Value::of_mover(if leaf.position.mover() == Colour::White { 0.5 } else { -0.5 })

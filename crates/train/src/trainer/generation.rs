@@ -13,7 +13,7 @@ use crate::{Error, Generation, Metrics, Progress, StageSeconds, metrics};
 
 /// A pattern table makes the learner's state tens of megabytes, so it is saved only this often.
 /// A crash then costs the time to make the later generations again, and changes none of them.
-const BETWEEN_LARGE_STATES: Duration = Duration::from_secs(20);
+const BETWEEN_LARGE_STATES: Duration = Duration::from_secs(60);
 
 impl Trainer {
     /// Runs and saves one generation on the current `rayon` pool.
@@ -51,12 +51,14 @@ impl Trainer {
             self.gather_first_games(stop, notify)?;
         }
         let (generation, failed) = (self.progress.generation.next(), Stop::default());
-        let is_state_due = !self.config.shape().has_patterns() || self.state_saved.1.elapsed() >= BETWEEN_LARGE_STATES;
+        let is_state_due = !self.config.shape().has_patterns()
+            || self.state_saved.1.elapsed() >= BETWEEN_LARGE_STATES;
         let (improvement, gathered) = rayon::join(
             || self.improve(generation, is_state_due, stop).inspect_err(|_| failed.request()),
             || self.gather(generation, stop, &failed, notify),
         );
-        let Improvement { learner, candidate, learnt, learner_seconds, diagnostics, judged } = improvement?;
+        let Improvement { learner, candidate, learnt, learner_seconds, diagnostics, judged } =
+            improvement?;
         let Judgement { best, progress, verdict, rating, gate_seconds, ladder_seconds } = judged;
         let (intake, cost) = gathered?;
 
@@ -81,7 +83,14 @@ impl Trainer {
             rating,
             selfplay: intake.summary(&self.config, cost.batch_fill()),
             workers: intake.workers(),
-            stage_seconds: StageSeconds { selfplay: cost.time.as_secs_f64(), learner: learner_seconds, gate: gate_seconds, ladder: ladder_seconds, wall, cpu },
+            stage_seconds: StageSeconds {
+                selfplay: cost.time.as_secs_f64(),
+                learner: learner_seconds,
+                gate: gate_seconds,
+                ladder: ladder_seconds,
+                wall,
+                cpu,
+            },
             config_changes: self.changes.clone(),
         };
         self.store.log(&metrics)?;
@@ -115,7 +124,8 @@ impl Trainer {
     /// Counts a generation's games, and moves the window's start to suit.
     fn with_games(&self, mut progress: Progress, intake: &Intake) -> Progress {
         progress.games += intake.games();
-        progress.window_start = self.window.oldest_after(intake.games(), self.config.window_games(progress.games));
+        progress.window_start =
+            self.window.oldest_after(intake.games(), self.config.window_games(progress.games));
         Progress { ledger: intake.ledger.clone(), ..progress }
     }
 }

@@ -24,7 +24,12 @@ pub(super) struct Improvement {
 impl Trainer {
     /// Trains a candidate on the earlier games, and then saves, diagnoses and judges it, all at once.
     /// The learner and self-play go on from it whatever the verdict.
-    pub(super) fn improve(&self, generation: Generation, is_state_due: bool, stop: &Stop) -> Result<Improvement, Halt> {
+    pub(super) fn improve(
+        &self,
+        generation: Generation,
+        is_state_due: bool,
+        stop: &Stop,
+    ) -> Result<Improvement, Halt> {
         let (config, started) = (&self.config, Instant::now());
         let progress = Progress { generation, config: config.to_string(), ..self.progress.clone() };
         let mut learner = self.learner.clone();
@@ -35,17 +40,29 @@ impl Trainer {
         let learner_seconds = started.elapsed().as_secs_f64();
         let save = || {
             let (state_saved, checkpoint_saved) = rayon::join(
-                || if is_state_due { self.store.write_learner(generation, &learner.state()?) } else { Ok(()) },
+                || {
+                    if is_state_due {
+                        self.store.write_learner(generation, &learner.state()?)
+                    } else {
+                        Ok(())
+                    }
+                },
                 || self.store.write_checkpoint(&checkpoint),
             );
             state_saved.and(checkpoint_saved)
         };
         let diagnose =
             || Diagnostics::measure(config.rules(), &candidate.network, &self.window.probes());
-        let (saved, (diagnostics, judged)) = rayon::join(save, || {
-            rayon::join(diagnose, || self.judge(&candidate, progress, stop))
-        });
+        let (saved, (diagnostics, judged)) =
+            rayon::join(save, || rayon::join(diagnose, || self.judge(&candidate, progress, stop)));
         saved?;
-        Ok(Improvement { learner, candidate, learnt, learner_seconds, diagnostics, judged: judged? })
+        Ok(Improvement {
+            learner,
+            candidate,
+            learnt,
+            learner_seconds,
+            diagnostics,
+            judged: judged?,
+        })
     }
 }

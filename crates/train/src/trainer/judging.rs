@@ -22,7 +22,7 @@ pub(super) struct Judgement {
     pub ladder_seconds: f64,
 }
 
-/// The matches that end a spell of training.
+/// The gate and the rating that are played when training stops.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Closing {
@@ -38,7 +38,12 @@ pub struct Closing {
 
 impl Trainer {
     /// Gates the candidate if that is due, and then rates the best if that is due too.
-    pub(super) fn judge(&self, candidate: &Agent, progress: Progress, stop: &Stop) -> Result<Judgement, Halt> {
+    pub(super) fn judge(
+        &self,
+        candidate: &Agent,
+        progress: Progress,
+        stop: &Stop,
+    ) -> Result<Judgement, Halt> {
         let (config, games) = (&self.config, progress.games);
         let mut next = Judgement::new(self.best.clone(), progress);
         if !next.progress.gate.is_due(Schedule::GATE_GROWTH, games) {
@@ -58,11 +63,19 @@ impl Trainer {
     ///
     /// The matches are cut to fit a `deadline`. If `stop` is requested or the run has no generation
     /// yet, it returns `None` and saves nothing.
-    pub fn close(&mut self, deadline: Option<Instant>, stop: &Stop) -> Result<Option<Closing>, Error> {
+    pub fn close(
+        &mut self,
+        deadline: Option<Instant>,
+        stop: &Stop,
+    ) -> Result<Option<Closing>, Error> {
         self.try_close(deadline, stop).or_else(Halt::into_result)
     }
 
-    fn try_close(&mut self, deadline: Option<Instant>, stop: &Stop) -> Result<Option<Closing>, Halt> {
+    fn try_close(
+        &mut self,
+        deadline: Option<Instant>,
+        stop: &Stop,
+    ) -> Result<Option<Closing>, Halt> {
         Halt::if_requested(stop)?;
         let (config, generation) = (&self.config, self.progress.generation);
         let mut history = self.store.run().metrics()?;
@@ -78,7 +91,8 @@ impl Trainer {
             next.rate(config, config.ladder.pairs, deadline, stop)?;
         }
         let Judgement { best, progress, verdict, rating, gate_seconds, ladder_seconds } = next;
-        (last.best, last.gate, last.rating) = (best.generation, verdict.or(last.gate), rating.or(last.rating));
+        (last.best, last.gate, last.rating) =
+            (best.generation, verdict.or(last.gate), rating.or(last.rating));
         last.stage_seconds.gate += gate_seconds;
         last.stage_seconds.ladder += ladder_seconds;
         // Progress first: a history that showed a promotion too early would stop it being gated again.
@@ -111,8 +125,15 @@ impl Judgement {
         Ok(())
     }
 
-    fn rate(&mut self, config: &Config, pairs: usize, deadline: Option<Instant>, stop: &Stop) -> Result<(), Halt> {
-        let (rating, time) = ladder::rate(config, &self.progress, &self.best.network, pairs, deadline, stop)?;
+    fn rate(
+        &mut self,
+        config: &Config,
+        pairs: usize,
+        deadline: Option<Instant>,
+        stop: &Stop,
+    ) -> Result<(), Halt> {
+        let (rating, time) =
+            ladder::rate(config, &self.progress, &self.best.network, pairs, deadline, stop)?;
         self.progress.rated = Some((self.best.generation, rating));
         (self.rating, self.ladder_seconds) = (Some(rating), time.as_secs_f64());
         Ok(())

@@ -30,7 +30,11 @@ fn games_behind(Checkpoint { origin, .. }: &Checkpoint, defaults: &Config) -> u6
     if origin.config.is_empty() {
         return GAMES_OF_UNKNOWN_WEIGHTS;
     }
-    let earlier = defaults.with_file("a checkpoint", &origin.config).map_or(0, |it| it.learner.prior_games);
+    let earlier =
+        defaults.with_file("a checkpoint", &origin.config).map_or(0, |it| it.learner.prior_games);
+    // Earlier releases did not record the age of the weights that a run started on.
+    let is_unknown = earlier == 0 && origin.sources.init.is_some();
+    let earlier = if is_unknown { GAMES_OF_UNKNOWN_WEIGHTS } else { earlier };
     origin.games.saturating_add(earlier).min(1_000_000_000_000)
 }
 
@@ -62,7 +66,9 @@ impl Setup {
         }
         // Under other rules, a network has most of the game to learn again.
         let variant = config.with(overrides)?.rules().variant;
-        if let Some((_, checkpoint)) = self.init.as_ref().filter(|(_, it)| it.rules.variant == variant) {
+        if let Some((_, checkpoint)) =
+            self.init.as_ref().filter(|(_, it)| it.rules.variant == variant)
+        {
             config.learner.prior_games = games_behind(checkpoint, defaults);
         }
         let config = config.with(overrides)?;

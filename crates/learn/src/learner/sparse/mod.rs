@@ -99,17 +99,21 @@ impl SparseLearner {
 
     pub(super) fn read_gradients(
         &self,
+        wanted: Shape,
         parts: &[Batch],
         policy_weight: f32,
     ) -> Result<Vec<Vec<f32>>, Failure> {
         let found = &self.part_gradients(parts, policy_weight, Vec::new());
-        let input_row = |row| (0..self.input.len()).map(move |group| row_gradient(found, group, row));
+        let input_row =
+            |row| (0..self.input.len()).map(move |group| row_gradient(found, group, row));
         let whole = |layer: Layer| match layer {
-            Layer::Input => Ok((0..features::COUNT).flat_map(input_row).flat_map(|it| it.0).collect()),
+            Layer::Input => {
+                Ok((0..features::COUNT).flat_map(input_row).flat_map(|it| it.0).collect())
+            }
             Layer::Patterns => Ok(patterns::dense_gradient(parts, found)),
             _ => read(head_gradient(self.shape, layer, found)),
         };
-        self.shape.layers().map(whole).collect()
+        wanted.layers().map(whole).collect()
     }
 
     pub(super) fn step(&mut self, parts: &[Batch], step: Step) {

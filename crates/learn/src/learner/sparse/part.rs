@@ -73,8 +73,9 @@ impl<'a> Snapshot<'a> {
         let log_odds = value_head(activations.clone(), layers.clone());
         let losses = LossTensors::new(Prediction { log_odds, moves: moves.clone() }, part, counts);
         let mut slopes = losses.total(policy_weight).backward();
-        let mut take =
-            |leaf: Tensor<2>| floats(leaf.grad_remove(&mut slopes).expect("the loss depends on it"));
+        let mut take = |leaf: Tensor<2>| {
+            floats(leaf.grad_remove(&mut slopes).expect("the loss depends on it"))
+        };
         let (mut by_activation, by_logit) = (take(activations), moves.map(&mut take));
         let [hidden, hidden_bias, value, value_bias] = layers.map(take);
 
@@ -87,7 +88,9 @@ impl<'a> Snapshot<'a> {
                     self.policy_backward(inputs, &found.by_sum, &by_logit, &mut by_activation);
                 found.heads = [hidden, hidden_bias, value, value_bias, slots, slot_biases];
                 let (groups, by_product) = (found.by_sum.len(), by_activation.as_chunks().0);
-                for (group, (sums, table)) in found.by_sum.iter_mut().zip(&mut found.input).enumerate() {
+                for (group, (sums, table)) in
+                    found.by_sum.iter_mut().zip(&mut found.input).enumerate()
+                {
                     table.clear();
                     table.resize(features::COUNT, Group::ZERO);
                     let positions = inputs.features.rows().zip(by_product.chunks_exact(2 * groups));
