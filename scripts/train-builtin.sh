@@ -6,9 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 case ${2:-classic} in
-classic) run=runs/builtin flags=(--seed 37) pack=(cat) file=builtin.ckpt ;;
-# gzip keeps this one under 4 MB.
-rejump) run=runs/builtin-rejump flags=(--rules rejump --seed 33) pack=(gzip -9 -n) file=builtin-rejump.ckpt.gz ;;
+classic) run=runs/builtin flags=(--seed 37) file=builtin.ckpt.gz ;;
+rejump) run=runs/builtin-rejump flags=(--rules rejump --seed 33) file=builtin-rejump.ckpt.gz ;;
 *)
     echo "the rules are classic or rejump, not $2" >&2
     exit 2
@@ -16,6 +15,7 @@ rejump) run=runs/builtin-rejump flags=(--rules rejump --seed 33) pack=(gzip -9 -
 esac
 
 cargo build --release --locked
-target/release/lasca train --run "$run" --for "${1:-6h}" --config long "${flags[@]}"
+target/release/lasca train --run "$run" --for "${1:-2h}" --config long "${flags[@]}"
 best=$(target/release/lasca status "$run" --json | jq --raw-output .best)
-"${pack[@]}" <"$best" >"crates/cli/player/$file"
+# gzip keeps the file under 4 MB.
+gzip -9 -n <"$best" >"crates/cli/player/$file"

@@ -3,7 +3,7 @@
 use lasca_net::{Checkpoint, Family};
 use lasca_train::read_stored;
 
-use crate::scratch::{Scratch, TOWER, assert_has, files_below};
+use crate::scratch::{Scratch, TINY, TOWER, assert_has, files_below};
 
 #[test]
 fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
@@ -54,10 +54,19 @@ fn a_run_goes_on_from_the_age_of_its_starting_weights_unless_the_rules_differ() 
         ("second", "--init old@2", 40),
         ("third", "--init second@1", 60),
         ("unknown", "--init old.safetensors", 3_000_000),
-        ("rejump", "--init old@2 --rules rejump", 0),
+        ("rejump", "--init old@2 --rules rejump", 1),
+        ("copied", "--init old@2 --config old/config.toml", 40),
+        ("random", "--config second/config.toml", 0),
         ("told", "--init old@2 --set learner.prior_games=7", 7),
     ] {
-        scratch.train(run, 1, flags);
+        // The second command resumes the run.
+        for generations in [1, 2] {
+            let preset = if flags.contains("--config") { "" } else { TINY };
+            scratch.succeed(
+                &format!("train --run {run} --generations {generations} {preset} {flags}"),
+                "",
+            );
+        }
         assert_has(
             &scratch.read(&format!("{run}/config.toml")),
             &format!("prior_games = {games}\n"),

@@ -9,7 +9,7 @@ use lasca_learn::{Batch, Device, Learner, Model, StepSettings, Target};
 use lasca_net::{Inference, Kernel, Network, Shape, Weights};
 use lasca_rules::{Game, MoveList, Position, Rules};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Seed, TreeEngine, TreeKind,
+    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Memoised, Seed, TreeEngine, TreeKind,
     TreeSettings, Value,
 };
 use lasca_train::{Config, play_for_timing};
@@ -68,10 +68,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return Ok(output::json(&speeds)?);
     }
     let rate = |label: &str, per_second: f64, unit: &str| {
-        vec![label.to_owned(), format!("{} {unit:<11}", indicatif::HumanCount(per_second as u64))]
+        vec![label.to_owned(), format!("{} {unit:<12}", indicatif::HumanCount(per_second as u64))]
     };
     let ratio =
-        |label: &str, ratio: f64| vec![label.to_owned(), format!("{ratio:.2} {:<11}", "times")];
+        |label: &str, ratio: f64| vec![label.to_owned(), format!("{ratio:.2} {:<12}", "times")];
     let rows = [
         rate("move generation (perft)", speeds.perft_sequences_per_second, "sequences/s"),
         rate(
@@ -82,7 +82,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         rate("inference, burn at batch 1", speeds.burn_positions_per_second, "positions/s"),
         ratio("inference_speedup", speeds.inference_speedup),
         rate("alpha-beta", speeds.alphabeta_nodes_per_second, "nodes/s"),
-        rate("tree search", speeds.mcts_leaves_per_second, "leaves/s"),
+        rate("tree search", speeds.mcts_leaves_per_second, "expansions/s"),
         rate("learner, one thread", speeds.learner_positions_per_second, "positions/s"),
         rate(
             "learner, two threads",
@@ -141,7 +141,7 @@ fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> 
         ))),
         mcts_leaves_per_second: searching(Box::new(TreeEngine::new(
             rules,
-            inference,
+            Memoised::new(rules, inference),
             TreeSettings::new(TreeKind::BestFirst),
         ))),
         learner_positions_per_second: learner[0],

@@ -68,7 +68,13 @@ impl Trainer {
     ) -> Result<Self, Error> {
         let config = match Run::open(path) {
             Ok(run) if run.progress().is_ok() || !setup.has_sources() => {
-                run.config(defaults)?.with(overrides)?
+                let stored = run.config(defaults)?;
+                let mut config = stored.with(overrides)?;
+                // A preset, or another run's config, says 0 and does not mean to make the network young.
+                if config.learner.prior_games == 0 {
+                    config.learner.prior_games = stored.learner.prior_games;
+                }
+                config
             }
             _ => setup.new_config(defaults, overrides)?,
         };

@@ -64,14 +64,14 @@ impl Setup {
         if let Some(source) = &self.games_from {
             config.set_rules(source.config(defaults)?.rules());
         }
-        // Under other rules, a network has most of the game to learn again.
-        let variant = config.with(overrides)?.rules().variant;
-        if let Some((_, checkpoint)) =
-            self.init.as_ref().filter(|(_, it)| it.rules.variant == variant)
-        {
-            config.learner.prior_games = games_behind(checkpoint, defaults);
-        }
-        let config = config.with(overrides)?;
+        let mut config = config.with(overrides)?;
+        config.learner.prior_games = match &self.init {
+            None => 0,
+            Some(_) if config.learner.prior_games > 0 => config.learner.prior_games,
+            // Under the other rules, a network has most of the game to learn again.
+            Some((_, given)) if given.rules.variant != config.rules().variant => 1,
+            Some((_, given)) => games_behind(given, defaults),
+        };
         self.check(&config).map(|()| config)
     }
 
