@@ -13,7 +13,7 @@ usage: slurm.sh --run DIR --generations N --workers N [OPTION]... [-- TRAIN_FLAG
 DIR must be on a disk that every node shares. The jobs requeue themselves at their time limit,
 until the run has N generations. $LASCA names the program, if it is not `lasca` on the PATH.
 
-  --trainer-sbatch=OPTION  an sbatch option for the trainer alone, such as --gres=gpu:1
+  --trainer-sbatch=OPTION  an sbatch option for the trainer or a sweep's jobs, such as --gres=gpu:1
   --worker-sbatch=OPTION   an sbatch option for the workers alone, such as --partition=cpu
   --worker-flag=FLAG       a flag for `lasca worker`, such as --device=cuda
   any other OPTION         goes to sbatch for every job, such as --time=4:00:00
@@ -126,6 +126,9 @@ submit() {
     lasca=$(realpath -- "$lasca")
     local sbatch=(sbatch --parsable --requeue --open-mode=append --signal=B:USR1@60 "${every[@]}")
     if [[ -n $sweep ]]; then
+        ((${#workers_only[@]} + ${#worker_flags[@]} == 0)) && [[ -z $run$generations$workers ]] ||
+            { echo "error: a sweep has no workers, and its flags after -- give its folder and budget" >&2; exit 2; }
+        sbatch+=("${trainer_only[@]}")
         submit_sweep "$@"
         return
     fi

@@ -206,7 +206,7 @@ fn an_outside_engine_is_given_the_clocks_and_loses_when_its_own_runs_out() {
     assert_eq!(results["matches"][0]["forfeits"][0]["reason"], "lost on time");
     for line in [
         "setoption name RULES value rejump\n",
-        "position startpos\ngo p1time 200 p2time 200 p1inc 10 p2inc 10\n",
+        "position startpos\nisready\ngo p1time 200 p2time 200 p1inc 10 p2inc 10\n",
     ] {
         assert_has(&scratch.read("told"), line);
     }
@@ -230,4 +230,41 @@ fn a_signal_ends_a_thinking_engine_and_all_that_it_started() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_has(&lines.collect::<String>(), "stopped early");
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_match_or_an_atlas_does_not_go_on_once_the_player_behind_a_name_has_changed() {
+    let scratch = Scratch::new();
+    scratch.train("run", 1, "");
+    let place = |generation: u32| {
+        let checkpoint = scratch.path(&format!("run/checkpoints/{generation:06}.ckpt"));
+        std::fs::copy(checkpoint, scratch.path("net.ckpt")).unwrap();
+    };
+    let bench = |player: &str| {
+        format!("bench random {player},name=it --nodes 9 --pairs 2 --resume games.txt")
+    };
+    let atlas = "make atlas --player net.ckpt --nodes 9 --positions 2 --output my.atlas";
+    place(0);
+    for command in [&bench("net.ckpt"), atlas, &bench("run@0"), atlas] {
+        scratch.output(command);
+    }
+    scratch.refuses(&bench("net.ckpt,depth=1"), "it has changed since the file was begun");
+    place(1);
+    scratch.refuses(&bench("net.ckpt"), "it has changed since the file was begun");
+    scratch.refuses(atlas, "its player has changed since it was begun");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_engine_is_asked_if_it_is_ready_after_a_position_and_is_given_one_kind_of_limit() {
+    let scratch = Scratch::new();
+    scratch.write("engine.sh", format!("tee said.txt | '{PROGRAM}' ugi --player random"));
+    scratch.output("bench 'ugi:sh engine.sh,nodes=5' random --clock 60 --pairs 1 --threads 1");
+    let said = scratch.read("said.txt");
+    assert_has(&said, "\nisready\nuginewgame\nisready\nposition ");
+    assert_eq!(
+        said.matches("\nposition ").count(),
+        said.matches("\nisready\ngo nodes 5\n").count()
+    );
+    scratch.refuses("bench 'ugi:sh engine.sh,nodes=5,depth=2' random", "one limit");
 }

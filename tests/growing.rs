@@ -11,7 +11,7 @@ fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
     // The score below depends on these, so they do not follow the defaults.
     let fixed =
         "--set window.share=0.25 --set learner.weight_decay=0.3 --set learner.averaging=0.12";
-    let old = format!("train --run old --config smoke --generations 10 --rules rejump {fixed}");
+    let old = format!("train --run old --config smoke --generations 45 --rules rejump {fixed}");
     scratch.succeed(&old, "");
     let before = files_below(&scratch.path("old"));
     let flags = &format!("--games-from old --set network.width=256 {fixed}");
@@ -22,7 +22,7 @@ fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
 
     // The same command resumes, and imports nothing more.
     assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");
-    assert_eq!(scratch.json("status new")["games"], 1100 + 40);
+    assert_eq!(scratch.json("status new")["games"], 4600 + 40);
     let origin = scratch.json("status new/checkpoints/000002.ckpt");
     assert!(origin["games_from"].as_str().unwrap().ends_with("old") && origin["rules"] == "rejump");
     assert!(before == files_below(&scratch.path("old")));

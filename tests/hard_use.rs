@@ -87,7 +87,7 @@ fn a_full_disk_leaves_no_empty_file_and_keeps_finished_games() {
     scratch.write("game.txt", "c3-d4 e5xc3");
     scratch.limited("-f 0", "analyse game.txt --nodes 9 --annotate new.txt", "", 1);
     scratch.limited("-f 0", "bench random random --save new.txt", "", 1);
-    let (output, said) = scratch.limited("-f 0", "play game.txt", "a3-b4\nsave\nsave new.txt\n", 0);
+    let (output, said) = scratch.limited("-f 0", "play game.txt", "a3-b4\nsave\nsave new.txt\n", 1);
     assert_eq!(output.matches("Not saved").count(), 2);
     assert_has(&said, "(1. a3-b4)");
     assert_eq!(
@@ -131,7 +131,10 @@ fn under_a_memory_cap_a_command_fits_or_is_refused() {
     );
     scratch.write("empty.txt", "[a\"\"]*".repeat(2_700_000));
     assert_has(&scratch.limited(CAP, "play empty.txt --game 2700001", "", 1).1, "it has 2700000");
-    assert_has(&scratch.limited(CAP, "eval empty.txt", "", 1).1, "over the limit");
+    assert_has(
+        &scratch.limited(CAP, "bench random random --openings empty.txt", "", 1).1,
+        "over the limit",
+    );
 }
 
 #[cfg(unix)]

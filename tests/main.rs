@@ -9,6 +9,7 @@ mod faults;
 mod growing;
 mod hard_use;
 mod play;
+mod records;
 mod report;
 mod scratch;
 mod serve;

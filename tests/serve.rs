@@ -11,19 +11,26 @@ struct Server {
     scratch: Scratch,
     host: String,
     token: String,
-    _process: Running,
+    process: Running,
 }
 
 impl Server {
     fn start() -> Self {
-        let scratch = Scratch::new();
-        let mut command = scratch.command("serve --port 0 --no-open --games games");
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (output, _process) = (child.stdout.take().unwrap(), Running::adopt(child));
+        Self::start_with(Scratch::new(), "--no-open")
+    }
+
+    /// Its standard error goes to `said.txt`, and any browser that it opens is found in `bin`.
+    fn start_with(scratch: Scratch, flags: &str) -> Self {
+        let mut command = scratch.command(&format!("serve --port 0 --games games {flags}"));
+        command
+            .env("PATH", scratch.path("bin"))
+            .stderr(fs::File::create(scratch.path("said.txt")).unwrap());
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let (output, process) = (child.stdout.take().unwrap(), Running::adopt(child));
         let address = BufReader::new(output).lines().next().unwrap().unwrap();
         let (host, token) =
             address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
-        Self { scratch, host: host.to_owned(), token: token.to_owned(), _process }
+        Self { scratch, host: host.to_owned(), token: token.to_owned(), process }
     }
 
     /// `request` is a method and a path, and `headers` end in CRLF.
@@ -51,15 +58,48 @@ impl Server {
         self.ask_with(request, &self.credentials(), body)
     }
 
-    /// The start of what a game's WebSocket sends: a state or an error.
-    fn join(&self, path: &str) -> String {
+    /// Opens the WebSocket of a file's first game.
+    fn tab(&self, path: &str) -> Tab {
         let upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
             Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-        let stream =
-            self.send(&format!("GET /api/games/{path}/1"), &(self.credentials() + upgrade), "");
-        let mut start = Vec::new();
-        BufReader::new(stream).read_until(b'}', &mut start).unwrap();
-        String::from_utf8_lossy(&start).into_owned()
+        let request = format!("GET /api/games/{path}/1");
+        Tab(BufReader::new(self.send(&request, &(self.credentials() + upgrade), "")))
+    }
+
+    /// The start of what a game's WebSocket sends: a state or an error.
+    fn join(&self, path: &str) -> String {
+        self.tab(path).await_text("")
+    }
+
+    /// A server whose folder has `own.txt`.
+    fn with_game(record: &str) -> Self {
+        let server = Self::start();
+        fs::create_dir(server.scratch.path("games")).unwrap();
+        server.scratch.write("games/own.txt", record);
+        server
+    }
+}
+
+struct Tab(BufReader<TcpStream>);
+
+impl Tab {
+    /// Sends a typed command as one short text frame, with a mask of zeros (RFC 6455).
+    fn enter(&mut self, text: &str) {
+        let order = format!(r#"{{"command":"type","with":"{text}"}}"#);
+        let frame = [&[0x81, 0x80 | order.len() as u8, 0, 0, 0, 0], order.as_bytes()].concat();
+        self.0.get_mut().write_all(&frame).unwrap();
+    }
+
+    /// Reads up to the `}` that follows some text, and returns the last piece.
+    fn await_text(&mut self, text: &str) -> String {
+        loop {
+            let mut piece = Vec::new();
+            assert!(self.0.read_until(b'}', &mut piece).unwrap() > 0, "it never sent {text}");
+            let piece = String::from_utf8_lossy(&piece);
+            if piece.contains(text) {
+                return piece.into_owned();
+            }
+        }
     }
 }
 
@@ -82,10 +122,12 @@ fn the_api_needs_the_token_which_the_address_turns_into_a_strict_cookie() {
     }
     let welcome = server.ask_with(&format!("GET /?token={}", server.token), host, "");
     let cookie = format!("lasca-9000={}", server.token);
-    assert_has(&welcome, &format!("{cookie}; Path=/; HttpOnly; SameSite=Strict"));
+    assert_has(&welcome, &format!("{cookie}; HttpOnly; SameSite=Strict; Path=/"));
     let players = server.ask_with(
         "GET /api/players",
-        &format!("{host}Origin: http://localhost:9000\r\nCookie: a=b; {cookie}\r\n"),
+        &format!(
+            "{host}Origin: http://localhost:9000\r\nCookie: a=b\r\nCookie: city=Köln; {cookie}\r\n"
+        ),
         "",
     );
     assert_has(&players, r#""id":"builtin""#);
@@ -171,4 +213,113 @@ fn a_bad_or_oversized_upload_is_refused_and_leaves_no_file() {
     assert_has(&upload("c3-d4 c5-b4"), "a capture is compulsory");
     assert_has(&upload(&" ".repeat(2 << 20)), "413 Payload Too Large");
     assert!(!server.scratch.path("games").exists());
+}
+
+#[test]
+fn an_uploaded_file_is_decoded_as_one_on_the_disk_is() {
+    let server = Server::start();
+    let (file, mut stream) = (b"c3-d4 {sch\xf6n}", TcpStream::connect(&server.host).unwrap());
+    let headers =
+        format!("{}Connection: close\r\nContent-Length: {}", server.credentials(), file.len());
+    write!(stream, "POST /api/uploads/classic HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
+    stream.write_all(file).and_then(|()| stream.read_to_end(&mut Vec::new())).unwrap();
+    assert_has(&server.scratch.read("games/lasca-game-1.txt"), "{schön}");
+}
+
+#[test]
+fn games_that_are_begun_at_once_each_get_a_file() {
+    let server = Server::start();
+    std::thread::scope(|scope| {
+        for _ in 0..24 {
+            scope.spawn(|| {
+                assert_has(
+                    &server.ask("POST /api/games", r#"{"kind":"study","text":"c3-d4"}"#),
+                    "200 OK",
+                )
+            });
+        }
+    });
+    assert_eq!(server.scratch.list("games").len(), 24);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_large_file_a_pipe_and_a_half_written_file_do_not_get_in_the_way_of_the_list() {
+    let server = Server::with_game("[Event \"mine\"] c3-d4");
+    server.scratch.write("games/z-export.txt", "c3-b4 *\n".repeat(1000));
+    server.scratch.write("games/.lasca-partial-a1b2c3", "half");
+    crate::scratch::finish(
+        std::process::Command::new("mkfifo").arg(server.scratch.path("games/pipe.txt")),
+        0,
+    );
+    let list = server.ask("GET /api/games", "");
+    assert!(list.contains(r#""title":"mine""#) && list.contains(r#""has_more":true"#), "{list}");
+    assert_has(&server.ask("GET /api/games/z-export.txt", ""), r#""number":1000"#);
+    assert_has(&server.join("pipe.txt"), "is not a file");
+    assert_eq!(server.scratch.list("games"), ["own.txt", "pipe.txt", "z-export.txt"]);
+}
+
+/// Comments on `own.txt` while its folder has gone, and returns once saving has failed.
+fn comment_without_a_disk(server: &Server) -> Tab {
+    let mut tab = server.tab("own.txt");
+    tab.await_text("state");
+    fs::rename(server.scratch.path("games"), server.scratch.path("away")).unwrap();
+    tab.enter("comment precious");
+    tab.await_text(r#""save_error":""#);
+    tab
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_failed_is_tried_again() {
+    let server = Server::with_game("c3-d4");
+    let mut tab = comment_without_a_disk(&server);
+    fs::rename(server.scratch.path("away"), server.scratch.path("games")).unwrap();
+    tab.await_text(r#""save_error":null"#);
+    let saved = crate::scratch::files_below(&server.scratch.path("games"));
+    assert!(saved.iter().any(|(_, text)| String::from_utf8_lossy(text).contains("{precious}")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_stopped_prints_a_game_that_it_cannot_save_and_fails() {
+    let server = Server::with_game("c3-d4");
+    let _tab = comment_without_a_disk(&server);
+    server.process.send("INT");
+    assert_eq!(server.process.code(), Some(1));
+    assert_has(&server.scratch.read("said.txt"), "{precious} 1. c3-d4");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_stopped_saves_a_review_as_far_as_it_got() {
+    let server = Server::with_game("c3-d4 e5xc3 b2xd4");
+    let mut tab = server.tab("own.txt");
+    tab.await_text("state");
+    tab.enter("review 1000000000");
+    tab.await_text("Reviewing");
+    server.process.stop("INT");
+    assert_has(&server.scratch.read("games/own.txt"), "[Review ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_given_a_private_file_and_not_the_token() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("bin")).unwrap();
+    scratch.write("bin/xdg-open", "#!/bin/sh\necho \"$@\" >opened.txt\n");
+    fs::set_permissions(scratch.path("bin/xdg-open"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.write("opened.txt", "");
+    let server = Server::start_with(scratch, "");
+    while !server.scratch.read("opened.txt").ends_with('\n') {
+        assert!(!server.scratch.read("said.txt").contains("No browser"));
+        std::thread::yield_now();
+    }
+    let page = std::path::PathBuf::from(server.scratch.read("opened.txt").trim_end());
+    assert_has(&fs::read_to_string(&page).unwrap(), &format!("?token={}", server.token));
+    assert_eq!(page.metadata().unwrap().permissions().mode() & 0o077, 0);
+    server.process.stop("TERM");
+    assert!(!page.exists());
 }

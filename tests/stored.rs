@@ -56,8 +56,11 @@ fn stored_checkpoints_say_what_they_said() {
     ] {
         let Checkpoint { rules, weights, .. } = read_stored(&scratch.path(file)).unwrap();
         let mut logits = vec![0.0; moves.len()];
-        let log_odds =
-            Inference::new(Network::new(&weights), rules).forward(&position, &moves, &mut logits);
+        let log_odds = Inference::new(Network::new(&weights).unwrap(), rules).forward(
+            &position,
+            &moves,
+            &mut logits,
+        );
         let found = [log_odds, logits[0], logits[moves.len() - 1]];
         assert!(
             found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.001),

@@ -66,8 +66,6 @@ fn an_illegal_move_is_explained_with_the_board() {
     }
     scratch.write("game.txt", "[Rules \"rejump\"] c3-d4");
     scratch.refuses("replay game.txt --rules classic", "other rules than the flags");
-    scratch.write("game.txt", vec![b' '; 17 << 20]);
-    scratch.refuses("replay game.txt", "over the limit of 16 MiB");
 }
 
 #[test]

@@ -1,17 +1,18 @@
 use crate::scratch::{Scratch, TINY, TOWER, assert_has, files_below};
 
 const QUICK: &str = "--config smoke --set ladder.pairs=0 --set gate.max_pairs=20 \
-    --games 1200 --nodes 20 --pairs 150";
+    --nodes 20 --pairs 150";
 
 #[test]
 fn a_setting_with_no_effect_shows_no_difference_and_a_crippling_one_shows_it() {
     let scratch = Scratch::new();
-    let idle =
-        scratch.json(&format!("sweep --output idle {QUICK} --vary selfplay.shard_games=25,50"));
+    let idle = scratch.json(&format!(
+        "sweep --output idle {QUICK} --games 600 --vary selfplay.shard_games=25,50"
+    ));
     assert!(idle["verdict"].as_str().unwrap().starts_with("no difference shown"), "{idle}");
 
     let crippled = scratch.json(&format!(
-        "sweep --output crippled {QUICK} --vary learner.learning_rate=0.004,0.0000001"
+        "sweep --output crippled {QUICK} --games 6000 --vary learner.learning_rate=0.004,0.0000001"
     ));
     let worse = &crippled["configs"][1];
     assert!(worse["seeds"] == 3 && worse["elo_high"].as_f64().unwrap() < 0.0, "{crippled}");
@@ -39,6 +40,12 @@ fn a_sweep_that_is_killed_resumes_to_the_same_result() {
         "was trained with learner.batch = 256",
     );
     assert!(files_below(&scratch.path("whole")) == before);
+
+    scratch.succeed("train --run whole/config-2-seed-1 --games 300", "");
+    scratch
+        .refuses(&command("whole"), "config-2-seed-1 was trained further than the sweep's budget");
+    scratch.write("broken/sweep.json", "{}");
+    scratch.refuses(&command("broken"), "sweep.json is damaged");
 }
 
 #[test]
@@ -48,6 +55,7 @@ fn a_bad_config_is_found_before_anything_is_trained() {
         ("network.width=128,100", "network.width=100"),
         ("learner.reus=1,2", "did you mean"),
         ("seed=1,2", "--seeds"),
+        ("learner.reuse=2,2.0", "are the same config"),
     ] {
         scratch.refuses(&format!("sweep --output out --games 9 --vary {varied}"), message);
     }

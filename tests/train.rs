@@ -20,7 +20,7 @@ fn assert_same_file(scratch: &Scratch, runs: [&str; 2], file: &str) {
 #[test]
 fn a_short_run_learns_to_beat_random() {
     let scratch = Scratch::new();
-    let (output, progress) = scratch.succeed("train --config smoke --generations 14 --seed 3", "");
+    let (output, progress) = scratch.succeed("train --config smoke --generations 45 --seed 3", "");
     assert_has(&output, "lasca play --against runs/default");
     assert_has(progress.lines().next().unwrap(), "default: new run");
     // With so shallow a search, the strength has to come from the network.

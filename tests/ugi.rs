@@ -61,3 +61,30 @@ fn bad_input_is_explained_and_never_leaves_a_runner_waiting() {
     assert_eq!(replies(&output, "bestmove"), ["none"; 2]);
     assert_has(&output, "readyok");
 }
+
+#[test]
+fn a_forced_result_is_counted_in_plies() {
+    let problem = "c3W e3w c5b e7b w 0";
+    let plies = &Scratch::new().json(&format!("solve --position '{problem}'"))["plies"];
+    let output = talk("alphabeta", &format!("position fen {problem}\ngo nodes 300000\n"));
+    assert!(plies.as_u64() > Some(1));
+    assert_has(&output, &format!("score mate {plies} "));
+}
+
+#[test]
+fn every_player_gives_its_effort_just_before_its_move_and_offers_its_book() {
+    for player in ["random", "alphabeta,level=4", "builtin,search=mcts", "builtin"] {
+        let output = talk(player, "ugi\nposition startpos\ngo nodes 50\n");
+        let last_info = output.lines().nth_back(1).unwrap();
+        assert!(
+            ["info ", " nodes ", " time ", " nps "].iter().all(|it| last_info.contains(it)),
+            "{output}"
+        );
+        assert_eq!(last_info.contains(" nodes 0 "), player == "random");
+        assert_has(&output, "option name OwnBook type check default false");
+    }
+    for name in ["OwnBook", "Book"] {
+        let output = talk("builtin", &format!("setoption name {name} value true\nugi\n"));
+        assert_has(&output, "OwnBook type check default true");
+    }
+}

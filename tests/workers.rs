@@ -32,7 +32,7 @@ fn a_trainer_with_no_selfplay_learns_from_workers_that_started_first() {
         scratch.train(
             "run",
             generation,
-            "--workers-only --set selfplay.shard_games=5 --set retention.generations=0",
+            "--workers-only --set selfplay.shard_games=5 --set retention.generations=0 --set selfplay.forks=0",
         );
     }
     #[cfg(unix)]

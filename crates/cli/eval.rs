@@ -1,17 +1,23 @@
 //! `lasca eval`.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::{self, BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use lasca_learn::{Device, Model};
-use lasca_rules::Position;
-use serde_json::{Map, json};
+use lasca_rules::{Position, Rules};
+use serde_json::{Map, Value, json};
 
 use crate::options::RulesArgs;
 use crate::output::say;
 use crate::player::Contender;
-use crate::positions;
+use crate::{positions, user_files};
+
+/// Captures can recur without end, so a line of them is followed only this far.
+const MAX_CAPTURES: usize = 40;
 
 /// Print a network's value and policy with no search, as a line of JSON for each position
 #[derive(Debug, clap::Args)]
@@ -19,12 +25,12 @@ use crate::positions;
   lasca eval --position 'c3W e3w c5b e7b w 0'
   lasca eval --player best.safetensors positions.txt")]
 pub(crate) struct Args {
-    /// A position or some moves on each line, or game records
+    /// A position or some moves on each line, or game records; - or a pipe for standard input
     #[arg(conflicts_with = "position")]
     file: Option<PathBuf>,
-    /// The position
-    #[arg(long, value_name = "P", default_value = "startpos")]
-    position: Position,
+    /// The position [default: startpos]
+    #[arg(long, value_name = "P")]
+    position: Option<Position>,
     /// The network: builtin, a run, DIR@N, a checkpoint or a .safetensors file
     #[arg(long, default_value = "builtin")]
     player: OsString,
@@ -38,23 +44,76 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let contender = Contender::load(&args.player)?;
     let rules = args.rules.resolve(contender.rules())?;
-    let checkpoint =
-        contender.checkpoint_for(rules.variant).context("--player must be a network")?;
-    let model = Model::new(&checkpoint.weights, &Device::default());
-    let all = args
-        .file
-        .as_ref()
-        .map_or(Ok(vec![args.position]), |path| positions::read(path, rules, |_| Ok(())))?;
-    for position in all {
-        let moves = position.legal_moves(rules.variant);
-        let (value, logits) = model.evaluate(rules, &position, &moves)?;
-        let value =
-            rules.outcome(&position).map_or(value.chances(), |it| it.score_for(position.mover()));
-        let policy: Map<_, _> =
-            moves.iter().map(ToString::to_string).zip(softmax(&logits).map(Into::into)).collect();
-        say!("{}", json!({ "position": position.to_string(), "value": value, "policy": policy }))?;
+    ensure!(contender.checkpoint().is_some(), "--player must be a network");
+    let mut models = HashMap::new();
+    let mut answer = |rules: Rules, position: Position| {
+        ensure!(
+            args.rules.over(rules) == rules,
+            "its tags give other rules than the flags; change one or the other"
+        );
+        let model = models.entry(rules.variant).or_insert_with(|| {
+            let checkpoint = contender.checkpoint_for(rules.variant).expect("it is a network");
+            Model::new(&checkpoint.weights, &Device::default())
+        });
+        Ok(say!("{}", describe(model, rules, &position)?)?)
+    };
+    let mut lines =
+        user_files::lines(BufReader::new(DecodeReaderBytes::new(io::stdin()))).peekable();
+    match (&args.file, args.position) {
+        (Some(path), _) if !user_files::is_stream(path) => {
+            positions::read(path, rules, &mut answer)
+        }
+        (None, Some(position)) => answer(rules, position),
+        (None, None) if io::stdin().is_terminal() || lines.peek().is_none() => {
+            answer(rules, Position::start())
+        }
+        _ => positions::stream(&user_files::name(Path::new("-")), lines, rules, &mut answer),
     }
-    Ok(())
+}
+
+fn describe(model: &Model, rules: Rules, position: &Position) -> Result<Value> {
+    let moves = position.legal_moves(rules.variant);
+    let (value, logits) = model.evaluate(rules, position, &moves)?;
+    let outcome = rules.outcome(position);
+    let value = outcome.map_or(value.chances(), |it| it.score_for(position.mover()));
+    let is_valued = outcome.is_some() || !position.must_capture();
+    let quiet_value =
+        if is_valued { value } else { quiescence(model, rules, position, [0.0, 1.0], 0)? };
+    let policy: Map<_, _> =
+        moves.iter().map(ToString::to_string).zip(softmax(&logits).map(Into::into)).collect();
+    Ok(json!({
+        "position": position.to_string(),
+        "value": value,
+        "is_valued": is_valued,
+        "quiet_value": quiet_value,
+        "policy": policy,
+    }))
+}
+
+/// The mover's chances once both sides have made their best captures, within an alpha-beta window.
+fn quiescence(
+    model: &Model,
+    rules: Rules,
+    position: &Position,
+    [mut alpha, beta]: [f32; 2],
+    ply: usize,
+) -> Result<f32> {
+    if let Some(outcome) = rules.outcome(position) {
+        return Ok(outcome.score_for(position.mover()));
+    }
+    let moves = position.legal_moves(rules.variant);
+    if !position.must_capture() || ply == MAX_CAPTURES {
+        return Ok(model.evaluate(rules, position, &moves)?.0.chances());
+    }
+    for &capture in moves.iter() {
+        let window = [1.0 - beta, 1.0 - alpha];
+        alpha =
+            alpha.max(1.0 - quiescence(model, rules, &position.after(capture), window, ply + 1)?);
+        if alpha >= beta {
+            break;
+        }
+    }
+    Ok(alpha)
 }
 
 fn softmax(logits: &[f32]) -> impl Iterator<Item = f64> {

@@ -27,10 +27,10 @@ mod solve;
 mod speed;
 mod status;
 mod sweep;
-mod text_file;
 mod train;
 mod trend;
 mod ugi;
+mod user_files;
 mod worker;
 
 use std::io;

@@ -1,20 +1,21 @@
 //! `lasca openings`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use lasca_files::SizeLimit;
+use lasca_net::Stored;
 use lasca_rules::{Game, Naming, Position};
 use lasca_search::{Line, Value};
 use lasca_study::view::AtlasMove;
 use lasca_study::wording::{ending, fit};
 use lasca_study::{Atlas, NAMED_OPENINGS, opening_name};
-use lasca_train::read_stored;
 use serde_json::json;
 
 use crate::diagram::{TEXT_WIDTH, diagram};
 use crate::options::NamingArgs;
 use crate::output::{self, counted, printable, say};
-use crate::records;
+use crate::{records, user_files};
 
 /// Look a position up in the opening atlas: each move's chances, main line and name
 #[derive(Debug, clap::Args)]
@@ -37,7 +38,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let own = args.atlas.as_deref().map(read_stored::<Atlas>).transpose()?;
+    let own = args.atlas.as_deref().map(read_atlas).transpose()?;
     let (atlas, naming) = (own.as_ref().unwrap_or_else(|| Atlas::builtin()), args.naming.get());
     let game = records::from_flags(&args.position, &args.moves, atlas.rules(), naming)?;
     let position = game.position();
@@ -60,6 +61,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "moves": moves,
         "positions": atlas.positions(),
     }))?)
+}
+
+fn read_atlas(path: &Path) -> Result<Atlas> {
+    Atlas::from_bytes(&user_files::read_bytes(path, SizeLimit::DATA)?)
+        .with_context(|| user_files::name(path))
 }
 
 fn show(atlas: &Atlas, game: &Game, name: Option<&str>, naming: Naming) -> Result<()> {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use lasca_files::SizeLimit;
 use lasca_train::{Config, Overrides};
 
-use crate::text_file;
+use crate::user_files;
 
 const PRESETS: [(&str, &str); 6] = [
     ("default", include_str!("../../configs/default.toml")),
@@ -54,8 +55,12 @@ fn add(overrides: &mut Overrides, name: &str, start: Start) -> Result<()> {
         return Ok(overrides.add_file(name, &text)?);
     }
     let (path, names) = (Path::new(name), PRESETS.map(|(name, _)| name).join(", "));
-    ensure!(path.exists(), "--config {name}: no such file, and the presets are {names}");
-    Ok(overrides.add_file(name, &text_file::read(path)?)?)
+    ensure!(
+        path.exists() || user_files::is_stream(path),
+        "--config {name}: no such file, and the presets are {names}"
+    );
+    Ok(overrides
+        .add_file(&user_files::name(path), &user_files::read(path, SizeLimit::SETTINGS)?)?)
 }
 
 #[cfg(test)]

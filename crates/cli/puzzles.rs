@@ -1,5 +1,7 @@
 //! `lasca puzzles`.
 
+use std::io::{self, IsTerminal};
+
 use anyhow::{Context, Result, ensure};
 use lasca_host::{Host, Progress, Storage};
 use lasca_rules::Rules;
@@ -71,7 +73,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     setup.naming = args.naming.get();
     let engines = Engines::new(Rules::default(), adviser.clone().opponent(), adviser);
     let storage = Storage { file: None, owns_file: false, folder: folder.clone() };
-    play::show(&mut Host::new(Session::on_puzzles(puzzles, setup), engines, storage), args.plain)?;
+    let mut host = Host::new(Session::on_puzzles(puzzles, setup), engines, storage);
+    play::show(&mut host, args.plain || !io::stdin().is_terminal())?;
 
     let (all, progress) = (Puzzle::builtin(), Progress::read(&folder)?);
     let solved = all.iter().filter_map(|puzzle| progress.credit(puzzle.position())).count();

@@ -3,41 +3,69 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use lasca_files::SizeLimit;
 use lasca_host::RecordFile;
-use lasca_rules::{Colour, Game, GameTree, Naming, Position, Record, RecordError, Rules};
+use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position, Record, RecordError, Rules};
 
 use crate::diagram::diagram;
 use crate::options::RulesArgs;
 use crate::output::printable;
+use crate::user_files;
 
-/// The `number`th game in a file, from 1.
+/// The `number`th game in a file, from 1, and the file if the game can be saved back to it.
 pub(crate) fn open(
     path: &Path,
     number: u32,
     flags: RulesArgs,
     untagged: Rules,
     naming: Naming,
-) -> Result<(RecordFile, GameTree)> {
-    let (file, tree) = RecordFile::open(path, number as usize, untagged).map_err(|cause| {
-        cause.downcast().map_or_else(
-            |other| other,
-            |fault| explain(&path.display().to_string(), &fault, naming),
-        )
-    })?;
-    check_rules(path, number as usize, &tree, flags).map(|()| (file, tree))
+) -> Result<(Option<RecordFile>, GameTree)> {
+    let (text, name) = (user_files::read(path, SizeLimit::DATA)?, user_files::name(path));
+    let (file, tree) =
+        RecordFile::with_text(path, text, number as usize, untagged).map_err(|cause| {
+            cause.downcast().map_or_else(|other| other, |fault| explain(&name, &fault, naming))
+        })?;
+    check_rules(path, number as usize, &tree, flags)?;
+    Ok((Some(file).filter(|_| !user_files::is_stream(path)), tree))
+}
+
+/// A file of records that has been checked to its end. Its games are read again one at a time, so
+/// that a faulty file gives no results, and a large one is never in memory as trees.
+pub(crate) struct Records {
+    text: String,
+    untagged: Rules,
+    /// The plies in each game's main line.
+    pub lengths: Vec<usize>,
+}
+
+impl Records {
+    pub(crate) fn read(
+        path: &Path,
+        flags: RulesArgs,
+        untagged: Rules,
+        naming: Naming,
+    ) -> Result<Self> {
+        let (text, mut lengths) = (user_files::read(path, SizeLimit::DATA)?, Vec::new());
+        for (number, game) in (1..).zip(GameTree::read_each(&text, untagged)) {
+            let (tree, _) =
+                game.map_err(|cause| explain(&user_files::name(path), &cause, naming))?;
+            check_rules(path, number, &tree, flags)?;
+            lengths.push(tree.ply(tree.end_of_line(NodeId::ROOT)));
+        }
+        Ok(Self { text, untagged, lengths })
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = GameTree> {
+        GameTree::read_each(&self.text, self.untagged).flatten().map(|(tree, _)| tree)
+    }
 }
 
 /// A game's own tags give its rules, and a flag must not contradict them.
-pub(crate) fn check_rules(
-    path: &Path,
-    number: usize,
-    tree: &GameTree,
-    flags: RulesArgs,
-) -> Result<()> {
+fn check_rules(path: &Path, number: usize, tree: &GameTree, flags: RulesArgs) -> Result<()> {
     ensure!(
         flags.over(tree.rules()) == tree.rules(),
         "{}: the tags of game {number} give other rules than the flags; change one or the other",
-        path.display()
+        user_files::name(path)
     );
     Ok(())
 }
@@ -59,7 +87,7 @@ pub(crate) fn from_flags(
 }
 
 /// The error with its place and, for a refused move, the board at that point.
-pub(crate) fn explain(place: &str, error: &RecordError, naming: Naming) -> anyhow::Error {
+fn explain(place: &str, error: &RecordError, naming: Naming) -> anyhow::Error {
     let message = printable(&format!("{place}, {error}"));
     match error {
         RecordError::Move { game, .. } => {

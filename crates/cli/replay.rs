@@ -7,7 +7,7 @@ use lasca_study::wording::ending;
 use crate::diagram::diagram;
 use crate::options::{NamingArgs, RulesArgs};
 use crate::output::say;
-use crate::{records, text_file};
+use crate::records::Records;
 
 /// Check the games in a record, and print each one's length, result and last position
 #[derive(Debug, clap::Args)]
@@ -15,7 +15,7 @@ use crate::{records, text_file};
     after_help = "Examples:\n  lasca replay game.txt\n  lasca replay old-book.txt --standard > tidy.txt"
 )]
 pub(crate) struct Args {
-    /// Game records, in any usual notation
+    /// Game records, in any usual notation; - for standard input
     file: PathBuf,
     /// Draw the board after every move
     #[arg(long, conflicts_with_all = ["json", "standard"])]
@@ -33,17 +33,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (text, rules, naming) =
-        (text_file::read(&args.file)?, args.rules.resolve([])?, args.naming.get());
-    let explain = |cause| records::explain(&args.file.display().to_string(), &cause, naming);
-    // The games are read twice, so that a faulty file prints nothing and only one is ever in memory.
-    let games = || {
-        GameTree::read_each(&text, rules).map(|game| game.map(|(tree, _)| tree).map_err(explain))
-    };
-    (1..).zip(games()).try_for_each(|(number, tree)| {
-        records::check_rules(&args.file, number, &tree?, args.rules)
-    })?;
-    games().try_for_each(|tree| show(args, &tree?, naming))
+    let (rules, naming) = (args.rules.resolve([])?, args.naming.get());
+    let records = Records::read(&args.file, args.rules, rules, naming)?;
+    records.games().try_for_each(|tree| show(args, &tree, naming))
 }
 
 fn show(args: &Args, tree: &GameTree, naming: Naming) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `lasca serve`.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,6 +10,7 @@ use lasca_study::Searcher;
 use lasca_train::{Generation, Run, read_stored};
 use lasca_web::{Runs, Server, Settings};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use crate::options::GamesArgs;
 use crate::output::{note, say};
@@ -43,7 +44,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let (games, runs, builtin) = (games.clone(), runs.clone(), builtin.clone());
         Server::bind(port, Settings { games, runs, reader: Box::new(RunReader), builtin })
     };
-    let (stop, port) = (signals::catch()?, args.port.unwrap_or(USUAL_PORT));
+    // A terminal that closes, as when `ssh -t` ends, stops the server. Under `nohup` there is none.
+    let stop =
+        if io::stderr().is_terminal() { signals::catch_with_hang_up()? } else { signals::catch()? };
+    let port = args.port.unwrap_or(USUAL_PORT);
     let server = match bind(port) {
         Err(cause) if args.port.is_none() && cause.kind() == ErrorKind::AddrInUse => bind(0),
         bound => bound,
@@ -53,10 +57,22 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let address = server.address()?;
     say!("{address}")?;
     note!("Games are kept in {}. Ctrl-C stops the server.", games.display());
-    if !args.no_open && open::that_detached(&address).is_err() {
+    let redirect = (!args.no_open).then(|| open_browser(&address));
+    if let Some(Err(_)) = redirect {
         note!("No browser could be started; open the address above in one.");
     }
     server.run(&stop)
+}
+
+/// Any user of the machine can read a program's arguments. So, as in Jupyter, the browser is given a
+/// private file that leads to the address. The file goes when the result is dropped.
+fn open_browser(address: &str) -> io::Result<NamedTempFile> {
+    let mut page = tempfile::Builder::new().prefix("lasca-").suffix(".html").tempfile()?;
+    write!(
+        page,
+        r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open lasca</a>"#
+    )?;
+    open::that_detached(page.path()).map(|()| page)
 }
 
 struct RunReader;
@@ -77,7 +93,7 @@ impl Runs for RunReader {
             .games()?
             .flatten()
             .take(count)
-            .map(|record| GameTree::from(&record))
+            .map(|game| GameTree::from(&game.record()))
             .collect())
     }
 
@@ -85,7 +101,7 @@ impl Runs for RunReader {
         let checkpoint: Checkpoint =
             read_stored(&Run::open(path)?.checkpoint(generation.map(Generation))?)?;
         let mut searcher = Searcher::default();
-        searcher.network = Some(Network::new(&checkpoint.weights));
+        searcher.network = Some(Network::new(&checkpoint.weights)?);
         Ok(searcher)
     }
 }

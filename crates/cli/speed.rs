@@ -98,7 +98,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 fn measure(config: &Config, weights: &Weights, rules: Rules, time: Duration) -> Result<Speeds> {
-    let (network, positions) = (Network::new(weights), distinct_positions(rules));
+    let (network, positions) = (Network::new(weights)?, distinct_positions(rules));
     let mut inference = Inference::new(network, rules);
     let mut logits = vec![0.0; positions.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)];
     let fast = per_second(time, |_| {

@@ -117,7 +117,7 @@ class RoundTrip(unittest.TestCase):
 
     def test_a_bad_tensor_is_refused_by_name(self):
         for name, change, cause in [
-            ("policy.bias", lambda tensor: tensor[0], "must have [1, 124]"),
+            ("policy.bias", lambda tensor: tensor[0, 1:], "must have [1, 124]"),
             ("value.weight", lambda tensor: None, "missing"),
             ("hidden.bias", lambda tensor: tensor * np.nan, "not finite"),
         ]:

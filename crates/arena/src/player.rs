@@ -41,6 +41,11 @@ pub trait Player: Send {
     ) -> Result<Move, Forfeit> {
         self.choose(game)
     }
+
+    /// The nodes that it searched for its last move. The default suits a player with no search.
+    fn nodes(&self) -> u64 {
+        0
+    }
 }
 
 /// One side of a match: a way to make as many like players as there are games in progress.
@@ -65,7 +70,7 @@ impl Entrant {
         limits: Limits,
         make: impl Fn() -> Box<dyn Engine> + Send + Sync + 'static,
     ) -> Self {
-        Self::new(move || Searching(make(), limits.clone()))
+        Self::new(move || Searching { engine: make(), limits: limits.clone(), nodes: 0 })
     }
 
     /// A player of one's own.
@@ -93,16 +98,20 @@ impl Player for Random {
     }
 }
 
-struct Searching(Box<dyn Engine>, Limits);
+struct Searching {
+    engine: Box<dyn Engine>,
+    limits: Limits,
+    nodes: u64,
+}
 
 impl Player for Searching {
     fn new_game(&mut self, _: Seed) -> Result<(), Forfeit> {
-        self.0.forget();
+        self.engine.forget();
         Ok(())
     }
 
     fn choose(&mut self, game: &Game) -> Result<Move, Forfeit> {
-        Ok(best_move(&mut *self.0, game, &self.1))
+        Ok(self.best_move(game, &self.limits.clone()))
     }
 
     fn choose_on_clock(
@@ -111,12 +120,19 @@ impl Player for Searching {
         remaining: [Duration; 2],
         increment: Duration,
     ) -> Result<Move, Forfeit> {
-        let limits = self.1.on_clock(remaining[game.position().mover().index()], increment);
-        Ok(best_move(&mut *self.0, game, &limits))
+        let limits = self.limits.on_clock(remaining[game.position().mover().index()], increment);
+        Ok(self.best_move(game, &limits))
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
     }
 }
 
-fn best_move(engine: &mut dyn Engine, game: &Game, limits: &Limits) -> Move {
-    let analysis = engine.think(game.position(), limits, &mut |_| {});
-    analysis.best_move().expect("an unfinished game has a move")
+impl Searching {
+    fn best_move(&mut self, game: &Game, limits: &Limits) -> Move {
+        let analysis = self.engine.think(game.position(), limits, &mut |_| {});
+        self.nodes = analysis.nodes;
+        analysis.best_move().expect("an unfinished game has a move")
+    }
 }

@@ -19,7 +19,7 @@ use lasca_train::RATED_NODES;
 
 use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
 use crate::output::{self, counted, note, say};
-use crate::{player, signals};
+use crate::{player, signals, user_files};
 use field::Field;
 use results::{Results, describe_limit};
 use saved::{Finished, SavedGames};
@@ -191,6 +191,9 @@ impl Args {
             describe_limit(limits.nodes, movetime, clock.as_deref()),
             self.seed
         );
+        for (flag, path) in [("--save", &self.save), ("--resume", &self.resume)] {
+            path.iter().try_for_each(|path| user_files::check_not_stream(flag, path))?;
+        }
         match (&self.save, &self.resume) {
             (Some(one), Some(other)) if one != other => {
                 anyhow::bail!("--resume adds to its own file, so leave --save out")
@@ -198,6 +201,11 @@ impl Args {
             (_, Some(path)) if path.exists() => {
                 let (saved, pairs) = SavedGames::resume(path, conditions, rules)?;
                 note!("{}: going on from {}", path.display(), counted(pairs.len(), "pair"));
+                if pairs.iter().any(|pair| pair[0].identities.is_none()) {
+                    note!(
+                        "warning: some of them do not record their networks, so a change of one would go unnoticed"
+                    );
+                }
                 Ok((Some(saved), pairs))
             }
             (_, Some(path)) => {

@@ -7,13 +7,19 @@ use anyhow::{Result, ensure};
 use lasca_rules::{Position, Rules};
 
 use crate::output::{counted, note};
-use crate::positions;
+use crate::{positions, user_files};
+
+const MAX_OPENINGS: usize = 1_000_000;
 
 /// The distinct openings in a user's file: the first `pairs`, or all.
 pub(super) fn read(path: &Path, rules: Rules, pairs: Option<usize>) -> Result<Vec<Position>> {
-    let name = path.display();
-    let mut openings =
-        positions::read(path, rules, |position| positions::check_playable(rules, position))?;
+    let (name, mut openings) = (user_files::name(path), Vec::new());
+    positions::read(path, rules, &mut |_, position| {
+        ensure!(openings.len() < MAX_OPENINGS, "over the limit of {MAX_OPENINGS} positions");
+        ensure!(rules.outcome(&position).is_none(), "the game is already over");
+        openings.push(position);
+        Ok(())
+    })?;
     let (listed, mut seen) = (openings.len(), HashSet::new());
     openings.retain(|opening| seen.insert(opening.key()));
     if openings.len() < listed {

@@ -1,17 +1,18 @@
 //! The games of `--save`, which grow by a whole pair at a time, so that `--resume` can go on from them.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use lasca_arena::{MAX_PLIES, PlayedGame};
-use lasca_files::NewFile;
+use lasca_files::{NewFile, SizeLimit};
 use lasca_rules::{GameTree, NodeId, Outcome, Position, Record, Rules};
 
-use crate::text_file;
+use crate::user_files::{self, Output};
 
-const MAX_BYTES: u64 = 1 << 30;
+/// White's and Black's [identity](crate::player::Contender::identity).
+const IDENTITY_TAGS: [&str; 2] = ["WhiteIdentity", "BlackIdentity"];
 const CONDITIONS_TAG: &str = "Conditions";
 const FORFEIT_PREFIX: &str = "forfeit, ";
 
@@ -20,6 +21,8 @@ const FORFEIT_PREFIX: &str = "forfeit, ";
 pub(super) struct Finished {
     /// White's and Black's.
     pub names: [String; 2],
+    /// Absent for a game that was just played, or that an earlier release saved.
+    pub identities: Option<[String; 2]>,
     pub opening: Position,
     pub outcome: Outcome,
     pub forfeit: Option<String>,
@@ -30,6 +33,7 @@ impl Finished {
         let forfeit = played.forfeit.as_ref().map(ToString::to_string);
         Self {
             names: names.map(str::to_owned),
+            identities: None,
             opening: *played.game.start(),
             outcome: played.outcome,
             forfeit,
@@ -39,6 +43,10 @@ impl Finished {
     fn read(tree: &GameTree) -> Option<Self> {
         Some(Self {
             names: [tree.tag("White")?.to_owned(), tree.tag("Black")?.to_owned()],
+            identities: tree
+                .tag(IDENTITY_TAGS[0])
+                .zip(tree.tag(IDENTITY_TAGS[1]))
+                .map(|(white, black)| [white, black].map(str::to_owned)),
             opening: *tree.position(NodeId::ROOT),
             outcome: tree.result?,
             forfeit: tree
@@ -47,6 +55,13 @@ impl Finished {
                 .map(str::to_owned),
         })
     }
+}
+
+/// A player, as a saved game has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Side<'a> {
+    pub name: &'a str,
+    pub identity: &'a str,
 }
 
 pub(super) struct SavedGames {
@@ -61,7 +76,7 @@ pub(super) struct SavedGames {
 
 impl SavedGames {
     pub(super) fn begin(path: &Path, conditions: String) -> Result<Self> {
-        text_file::begin(path)?;
+        Output::begin(path)?;
         Ok(Self { path: path.to_owned(), conditions, file: None, whole: 0 })
     }
 
@@ -72,12 +87,7 @@ impl SavedGames {
         rules: Rules,
     ) -> Result<(Self, Vec<[Finished; 2]>)> {
         let name = || path.display().to_string();
-        ensure!(
-            path.metadata().with_context(name)?.len() <= MAX_BYTES,
-            "{}: over the limit of 1 GiB",
-            name()
-        );
-        let bytes = fs::read(path).with_context(name)?;
+        let bytes = user_files::read_bytes(path, SizeLimit::DATA)?;
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let (mut games, mut whole) = (Vec::new(), 0);
         for (tree, span) in GameTree::read_each(text, rules).map_while(Result::ok) {
@@ -107,8 +117,13 @@ impl SavedGames {
     }
 
     /// If the write fails, the file is cut back to its whole pairs.
-    pub(super) fn add(&mut self, pair: &[PlayedGame; 2], names: [&str; 2]) -> Result<()> {
-        let records = [self.record(&pair[0], names), self.record(&pair[1], [names[1], names[0]])];
+    pub(super) fn add(
+        &mut self,
+        pair: &[PlayedGame; 2],
+        [first, second]: [Side<'_>; 2],
+    ) -> Result<()> {
+        let records =
+            [self.record(&pair[0], [first, second]), self.record(&pair[1], [second, first])];
         let text =
             format!("{}{}\n{}", if self.whole > 0 { "\n\n" } else { "" }, records[0], records[1]);
         self.write(text.as_bytes())
@@ -119,6 +134,7 @@ impl SavedGames {
 
     /// Writes from the end of the last result, over the line end that follows it.
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        SizeLimit::DATA.check(self.whole + bytes.len() as u64)?;
         if self.whole == 0 {
             return NewFile::create(&self.path, bytes).map(drop);
         }
@@ -131,9 +147,12 @@ impl SavedGames {
         file.write_all(bytes).inspect_err(|_| drop(file.set_len(self.whole)))
     }
 
-    fn record(&self, played: &PlayedGame, [white, black]: [&str; 2]) -> Record {
-        let mut record =
-            Record::new(played.game.clone()).with_tag("White", white).with_tag("Black", black);
+    fn record(&self, played: &PlayedGame, [white, black]: [Side<'_>; 2]) -> Record {
+        let mut record = Record::new(played.game.clone())
+            .with_tag("White", white.name)
+            .with_tag("Black", black.name)
+            .with_tag(IDENTITY_TAGS[0], white.identity)
+            .with_tag(IDENTITY_TAGS[1], black.identity);
         record.result = Some(played.outcome);
         let record = record.with_tag(CONDITIONS_TAG, &self.conditions);
         match (&played.forfeit, played.game.outcome()) {

@@ -12,7 +12,7 @@ use lasca_search::Limits;
 
 use super::field::Field;
 use super::results::{ForfeitResult, MatchResult};
-use super::saved::{Finished, SavedGames};
+use super::saved::{Finished, SavedGames, Side};
 use crate::output::{counted, note};
 
 /// Without a terminal, the live line is printed this often.
@@ -73,6 +73,9 @@ impl Tournament<'_> {
         bar: &ProgressBar,
     ) -> Result<MatchResult> {
         let (mut tally, mut forfeits, sprt) = (Tally::default(), Vec::new(), self.sprt);
+        let identities =
+            players.map(|player| self.field.contenders[player].identity(self.rules.variant));
+        let sides = [0, 1].map(|side| Side { name: names[side], identity: &identities[side] });
         let is_decided = |tally: &Tally| sprt.is_some_and(|sprt| sprt.decide(tally).is_some());
         while (tally.pairs() as usize) < self.pairs
             && !is_decided(&tally)
@@ -84,6 +87,12 @@ impl Tournament<'_> {
                 is_same,
                 "--resume: the file has other players or openings; give the command that began it"
             );
+            pair[0]
+                .identities
+                .iter()
+                .flatten()
+                .zip(sides)
+                .try_for_each(|(then, now)| check_unchanged(then, now))?;
             tally.add(pair[0].outcome, pair[1].outcome);
             forfeits.extend(pair.iter().filter_map(ForfeitResult::of));
             bar.inc(1);
@@ -97,7 +106,7 @@ impl Tournament<'_> {
                 let games =
                     [Finished::new(&pair[0], names), Finished::new(&pair[1], [names[1], names[0]])];
                 forfeits.extend(games.iter().filter_map(ForfeitResult::of));
-                *failure = saved.as_mut().and_then(|saved| saved.add(pair, names).err());
+                *failure = saved.as_mut().and_then(|saved| saved.add(pair, sides).err());
                 bar.inc(1);
                 bar.set_message(live_line(names, tally, sprt));
                 if bar.is_hidden() && last_line.elapsed() >= BETWEEN_LINES {
@@ -118,6 +127,14 @@ impl Tournament<'_> {
         );
         Ok(MatchResult::new(players, tally, forfeits, sprt))
     }
+}
+
+fn check_unchanged(then: &str, Side { name, identity }: Side<'_>) -> Result<()> {
+    ensure!(
+        then == identity,
+        "--resume: {name} has changed since the file was begun: it was {then}, and is {identity}; start another file"
+    );
+    Ok(())
 }
 
 fn live_line([first, second]: [&str; 2], tally: &Tally, sprt: Option<Sprt>) -> String {

@@ -5,17 +5,19 @@ mod samples;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use lasca_files::SizeLimit;
 use lasca_net::{Checkpoint, Layer};
 use lasca_search::Stop;
 use lasca_train::Run;
 use safetensors::tensor::{Dtype, TensorView};
 
-use crate::output::{counted, note, printable, say};
+use crate::output::{counted, note};
 use crate::player::{Contender, tensors};
-use crate::{presets, signals, status, text_file};
+use crate::user_files::Output;
+use crate::{presets, signals, status};
 
 /// Write a network or its training samples as safetensors, or a run's self-play games as records
 #[derive(Debug, clap::Args)]
@@ -37,7 +39,7 @@ enum What {
     Weights {
         /// builtin, a run, DIR@N or a checkpoint
         player: OsString,
-        /// A new file
+        /// A new file, or - for standard output
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
     },
@@ -49,12 +51,12 @@ enum What {
         /// A run directory
         #[arg(value_name = "DIR")]
         run: PathBuf,
-        /// A new file
+        /// A new file, or - for standard output
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
         /// How many of the newest games to write
-        #[arg(long, value_name = "N", default_value_t = 1000)]
-        last: usize,
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+        last: u32,
         /// Write every game that the run still keeps
         #[arg(long, conflicts_with = "last")]
         all: bool,
@@ -67,7 +69,7 @@ enum What {
         /// A run directory
         #[arg(value_name = "DIR")]
         run: PathBuf,
-        /// A new file
+        /// A new file, or - for standard output
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
         /// How many of the newest games to take them from
@@ -82,33 +84,22 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         What::Weights { player, output } => {
             let contender = Contender::load(player)?;
             let checkpoint = contender.checkpoint().context("only a network has weights")?;
-            write_new(output, |file| write_weights(checkpoint, file))
+            Output::begin(output)?.fill(|file| write_weights(checkpoint, file))
         }
         What::Games { run, output, last, all } => {
-            let count = if *all { usize::MAX } else { *last };
+            let count = if *all { usize::MAX } else { *last as usize };
             let run = Run::open(run)?;
-            write_new(output, |file| write_games(&run, count, &stop, file))
+            Output::begin(output)?.fill(|file| write_games(&run, count, &stop, file))
         }
         What::Samples { run, output, last } => {
             let run = Run::open(run)?;
             let config = run.config(&presets::defaults())?;
-            write_new(output, |file| {
-                let games = sound(run.samples(&config)?)
-                    .take((*last).into())
-                    .take_while(|_| !stop.is_requested());
-                let all: Vec<_> = games.flatten().collect();
-                ensure!(!stop.is_requested(), "stopped");
-                samples::write(&all, config.rules(), file)
+            Output::begin(output)?.fill(|file| {
+                let games = Vec::from_iter(sound(run.games()?).take((*last).into()));
+                samples::write(&games, &config, &stop, file)
             })
         }
     }
-}
-
-/// Makes a file and prints what `write` says it holds. If that fails, there is no file.
-fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<String>) -> Result<()> {
-    let (mut file, name) = (text_file::begin(path)?, printable(&path.to_string_lossy()));
-    let written = write(&mut file).and_then(|contents| Ok(file.finish().map(|_| contents)?));
-    Ok(say!("{name}: {}", written.with_context(|| format!("{name} was not written"))?)?)
 }
 
 fn write_weights(checkpoint: &Checkpoint, file: &mut dyn Write) -> Result<String> {
@@ -133,12 +124,22 @@ fn write_weights(checkpoint: &Checkpoint, file: &mut dyn Write) -> Result<String
 }
 
 fn write_games(run: &Run, most: usize, stop: &Stop, file: &mut dyn Write) -> Result<String> {
-    let mut count = 0;
-    for record in sound(run.games()?).take(most) {
+    let (mut count, mut bytes) = (0, 0);
+    for game in sound(run.games()?).take(most) {
         ensure!(!stop.is_requested(), "stopped");
-        writeln!(file, "{record}")?;
+        let text = format!("{}\n", game.record());
+        bytes += text.len() as u64;
+        if SizeLimit::DATA.check(bytes).is_err() {
+            note!(
+                "warning: older games are left out, since a file over {} cannot be read",
+                SizeLimit::DATA
+            );
+            break;
+        }
+        file.write_all(text.as_bytes())?;
         count += 1;
     }
+    ensure!(count > 0, "the run has no games yet");
     Ok(counted(count, "game"))
 }
 

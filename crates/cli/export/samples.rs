@@ -1,112 +1,156 @@
 //! The learner's inputs and targets as padded tensors. `docs/python.md` defines each one.
+//!
+//! The tensors are far larger than their games. So the games are replayed once to size the tensors,
+//! and once more to write each one, and no tensor is ever in memory.
 
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use lasca_net::features::{Features, Patterns};
 use lasca_net::policy;
 use lasca_rules::Rules;
-use lasca_train::Sample;
-use safetensors::tensor::{Dtype, TensorView};
+use lasca_search::Stop;
+use lasca_train::{Config, KeptGame, Sample};
+use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 
 /// The version of the tensors' names and layout.
 const FORMAT: u32 = 1;
 
-pub(super) fn write(samples: &[Sample], rules: Rules, file: &mut dyn Write) -> Result<String> {
-    ensure!(!samples.is_empty(), "the run has no games yet");
-    let legal = |sample: &Sample| sample.position.legal_moves(rules.variant);
-    let in_views = |rows: Vec<[usize; 2]>| {
-        (0..2).map(|view| rows.iter().map(|both| both[view] as i32).collect()).collect()
-    };
-    let slots = |sample: &Sample| {
-        let of_move = |&played| {
-            policy::terms(sample.position.mover(), played).map(|(slot, _)| slot as i8).collect()
-        };
-        legal(sample).iter().map(of_move).collect()
-    };
-    let move_text =
-        |sample: &Sample| Vec::from_iter(legal(sample).iter().map(ToString::to_string)).join(" ");
-    let tensors = [
-        (
-            "features",
-            padded(samples, 3, -1, |it| {
-                in_views(Features::of(rules, &it.position).iter().map(|one| one.rows()).collect())
-            }),
-        ),
-        (
-            "patterns",
-            padded(samples, 3, -1, |it| in_views(Patterns::of(&it.position).rows().collect())),
-        ),
-        ("move_slots", padded(samples, 3, -1, slots)),
-        ("policy", padded(samples, 2, 0.0, |it| vec![it.policy.clone()])),
-        ("value", padded(samples, 1, 0.0, |it| vec![vec![it.value.chances()]])),
-        (
-            "is_valued",
-            padded(samples, 1, 0, |it| vec![vec![u8::from(!it.position.must_capture())]]),
-        ),
-        ("is_held_out", padded(samples, 1, 0, |it| vec![vec![u8::from(it.is_held_out)]])),
-        ("position", padded(samples, 2, 0, |it| vec![it.position.to_string().into_bytes()])),
-        ("moves", padded(samples, 2, 0, |it| vec![move_text(it).into_bytes()])),
-    ];
-    let mut views = Vec::new();
-    for (name, Tensor { dtype, shape, bytes }) in &tensors {
-        views.push((*name, TensorView::new(*dtype, shape.clone(), bytes)?));
+/// A tensor with an entry for each sample: a number, a row, or rows, as its `rank` is 1, 2 or 3.
+struct Tensor {
+    name: &'static str,
+    dtype: Dtype,
+    rank: usize,
+    /// Each byte of the padding.
+    padding: u8,
+    /// A sample's rows, as little-endian bytes.
+    rows_of: fn(Rules, &Sample) -> Vec<Vec<u8>>,
+}
+
+const MINUS_ONE: u8 = 0xff;
+
+/// Those with wide elements come first, which keeps every tensor aligned.
+const TENSORS: [Tensor; 9] = [
+    Tensor::new("features", Dtype::I32, 3, MINUS_ONE, |rules, sample| {
+        in_views(Features::of(rules, &sample.position).iter().map(|one| one.rows()))
+    }),
+    Tensor::new("patterns", Dtype::I32, 3, MINUS_ONE, |_, sample| {
+        in_views(Patterns::of(&sample.position).rows())
+    }),
+    Tensor::new("policy", Dtype::F32, 2, 0, |_, sample| {
+        vec![sample.policy.iter().flat_map(|it| it.to_le_bytes()).collect()]
+    }),
+    Tensor::new("value", Dtype::F32, 1, 0, |_, sample| {
+        vec![sample.value.chances().to_le_bytes().to_vec()]
+    }),
+    Tensor::new("move_slots", Dtype::I8, 3, MINUS_ONE, |rules, Sample { position, .. }| {
+        let slots =
+            |&played| policy::terms(position.mover(), played).map(|(slot, _)| slot as u8).collect();
+        position.legal_moves(rules.variant).iter().map(slots).collect()
+    }),
+    Tensor::new("is_valued", Dtype::U8, 1, 0, |_, sample| {
+        vec![vec![u8::from(!sample.position.must_capture())]]
+    }),
+    Tensor::new("is_held_out", Dtype::U8, 1, 0, |_, sample| {
+        vec![vec![u8::from(sample.is_held_out)]]
+    }),
+    Tensor::new("position", Dtype::U8, 2, 0, |_, sample| {
+        vec![sample.position.to_string().into_bytes()]
+    }),
+    Tensor::new("moves", Dtype::U8, 2, 0, |rules, sample| {
+        let moves = sample.position.legal_moves(rules.variant);
+        vec![Vec::from_iter(moves.iter().map(ToString::to_string)).join(" ").into_bytes()]
+    }),
+];
+
+impl Tensor {
+    const fn new(
+        name: &'static str,
+        dtype: Dtype,
+        rank: usize,
+        padding: u8,
+        rows_of: fn(Rules, &Sample) -> Vec<Vec<u8>>,
+    ) -> Self {
+        Self { name, dtype, rank, padding, rows_of }
     }
+}
+
+fn in_views(rows: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<u8>> {
+    let rows = Vec::from_iter(rows);
+    let view =
+        |view: usize| rows.iter().flat_map(|both| (both[view] as i32).to_le_bytes()).collect();
+    vec![view(0), view(1)]
+}
+
+/// The rows of a tensor's largest entry, and the bytes of its longest row.
+#[derive(Clone, Copy, Default)]
+struct EntrySize {
+    rows: usize,
+    row_bytes: usize,
+}
+
+pub(super) fn write(
+    games: &[KeptGame],
+    config: &Config,
+    stop: &Stop,
+    file: &mut dyn Write,
+) -> Result<String> {
+    let samples =
+        || games.iter().take_while(|_| !stop.is_requested()).flat_map(|game| game.samples(config));
+    let (rules, mut count, mut sizes) = (config.rules(), 0, [EntrySize::default(); TENSORS.len()]);
+    for sample in samples() {
+        count += 1;
+        for (tensor, size) in TENSORS.iter().zip(&mut sizes) {
+            let rows = (tensor.rows_of)(rules, &sample);
+            size.rows = size.rows.max(rows.len());
+            size.row_bytes = rows.iter().map(Vec::len).fold(size.row_bytes, usize::max);
+        }
+    }
+    ensure!(!stop.is_requested(), "stopped");
+    ensure!(count > 0, "the run has no games yet");
+    file.write_all(&header(rules, count, &sizes)?)?;
+    for (tensor, size) in TENSORS.iter().zip(sizes) {
+        samples().try_for_each(|sample| write_entry(tensor, size, rules, &sample, file))?;
+    }
+    ensure!(!stop.is_requested(), "stopped");
+    Ok(format!("{count} samples"))
+}
+
+fn write_entry(
+    tensor: &Tensor,
+    size: EntrySize,
+    rules: Rules,
+    sample: &Sample,
+    file: &mut dyn Write,
+) -> io::Result<()> {
+    let mut entry = vec![tensor.padding; size.rows * size.row_bytes];
+    for (padded, row) in entry.chunks_mut(size.row_bytes).zip((tensor.rows_of)(rules, sample)) {
+        padded[..row.len()].copy_from_slice(&row);
+    }
+    file.write_all(&entry)
+}
+
+/// A safetensors file begins with the length of its JSON, and that JSON, padded to 8 bytes.
+fn header(rules: Rules, count: usize, sizes: &[EntrySize]) -> Result<Vec<u8>> {
+    let mut end = 0;
+    let describe = |(tensor, size): (&Tensor, &EntrySize)| {
+        let entry = [size.rows, size.row_bytes * 8 / tensor.dtype.bitsize()];
+        let (shape, start) = ([&[count], &entry[3 - tensor.rank..]].concat(), end);
+        end += count * size.rows * size.row_bytes;
+        (
+            tensor.name.to_owned(),
+            TensorInfo { dtype: tensor.dtype, shape, data_offsets: (start, end) },
+        )
+    };
     let facts = [
         ("lasca_format", FORMAT.to_string()),
         ("rules", rules.variant.to_string()),
         ("draw_plies", rules.draw_plies.to_string()),
     ];
-    let metadata = HashMap::from(facts.map(|(key, text)| (key.to_owned(), text)));
-    file.write_all(&safetensors::serialize(views, Some(metadata))?)?;
-    Ok(format!("{} samples", samples.len()))
-}
-
-struct Tensor {
-    dtype: Dtype,
-    shape: Vec<usize>,
-    bytes: Vec<u8>,
-}
-
-trait Element: Copy {
-    const DTYPE: Dtype;
-    fn append_to(self, bytes: &mut Vec<u8>);
-}
-
-macro_rules! elements {
-    ($($number:ty: $dtype:ident),*) => {$(
-        impl Element for $number {
-            const DTYPE: Dtype = Dtype::$dtype;
-            fn append_to(self, bytes: &mut Vec<u8>) {
-                bytes.extend(self.to_le_bytes());
-            }
-        }
-    )*};
-}
-
-elements!(u8: U8, i8: I8, i32: I32, f32: F32);
-
-/// A tensor with an entry for each sample: a number, a row, or rows, as its `rank` is 1, 2 or 3.
-fn padded<E: Element>(
-    samples: &[Sample],
-    rank: usize,
-    padding: E,
-    rows_of: impl Fn(&Sample) -> Vec<Vec<E>>,
-) -> Tensor {
-    let (rows, columns) = samples.iter().map(&rows_of).fold((1, 1), |(most, widest), own| {
-        (own.len().max(most), own.iter().map(Vec::len).fold(widest, usize::max))
-    });
-    let mut bytes = Vec::with_capacity(samples.len() * rows * columns * size_of::<E>());
-    for own in samples.iter().map(rows_of) {
-        for cell in 0..rows * columns {
-            let value = own.get(cell / columns).and_then(|row| row.get(cell % columns));
-            value.unwrap_or(&padding).append_to(&mut bytes);
-        }
-    }
-    Tensor {
-        dtype: E::DTYPE,
-        shape: [&[samples.len()], &[rows, columns][3 - rank..]].concat(),
-        bytes,
-    }
+    let facts = HashMap::from(facts.map(|(key, text)| (key.to_owned(), text)));
+    let metadata = Metadata::new(Some(facts), TENSORS.iter().zip(sizes).map(describe).collect())?;
+    let mut json = serde_json::to_vec(&metadata)?;
+    json.resize(json.len().next_multiple_of(8), b' ');
+    Ok([&(json.len() as u64).to_le_bytes()[..], &json].concat())
 }

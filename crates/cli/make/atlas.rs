@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use lasca_net::Stored;
-use lasca_rules::Position;
+use lasca_rules::{Position, Rules};
 use lasca_search::Limits;
 use lasca_study::{Atlas, SearchKind};
 use lasca_train::read_stored;
 use rayon::prelude::*;
 
 use crate::options::{RulesArgs, ThreadArgs, thread_pool};
-use crate::output::{counted, printable, say};
+use crate::output::{counted, note, printable, say};
 use crate::player::Contender;
-use crate::signals;
+use crate::{signals, user_files};
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(10);
 
@@ -47,10 +47,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let searcher =
         searcher.context("--player must be a network or alphabeta, searching by alpha-beta")?;
     let rules = args.rules.resolve(contender.rules())?;
-    let mut atlas = open(
-        &args.output,
-        Atlas::new(rules, format!("{} at {} nodes a position", contender.name, args.nodes)),
-    )?;
+    user_files::check_not_stream("--output", &args.output)?;
+    let searched_by = format!("{} at {} nodes a position", contender.name, args.nodes);
+    let mut atlas = open(&args.output, rules, &searched_by, &contender.identity(rules.variant))?;
     let (mut limits, pool) = (Limits::nodes(args.nodes), thread_pool(args.threads.count())?);
     (limits.lines, limits.stop) = (usize::MAX, signals::catch()?);
 
@@ -82,13 +81,31 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The atlas in a file, which must have been begun as `new` is. A missing file is made at once, so
-/// that a bad path shows before any work is done.
-fn open(path: &Path, new: Atlas) -> Result<Atlas> {
+/// The atlas in a file, which must have been begun in the same way. A missing file is made at once,
+/// so that a bad path shows before any work is done.
+fn open(path: &Path, rules: Rules, searched_by: &str, identity: &str) -> Result<Atlas> {
+    let new = Atlas::new(rules, format!("{searched_by}; {identity}"));
+    path.parent().into_iter().for_each(lasca_files::clear_abandoned);
     if !path.exists() {
         return save(path, &new).map(|()| new);
     }
     let old: Atlas = read_stored(path)?;
+    match old.origin().strip_prefix(searched_by).filter(|_| old.rules() == rules) {
+        Some("") => {
+            note!(
+                "warning: {} does not record its network, so a change of it would go unnoticed",
+                path.display()
+            );
+            return Ok(old);
+        }
+        Some(rest) => ensure!(
+            old.origin() == new.origin(),
+            "{}: its player has changed since it was begun: it was {}, and is {identity}; choose another --output",
+            path.display(),
+            rest.trim_start_matches("; ")
+        ),
+        None => {}
+    }
     ensure!(
         (old.rules(), old.origin()) == (new.rules(), new.origin()),
         "{} was begun under {} rules with --draw-plies {}, by {}; give the flags that began it, or another --output",

@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -10,9 +9,10 @@ use lasca_study::Puzzle;
 use rayon::prelude::*;
 
 use crate::options::{ThreadArgs, thread_pool};
-use crate::output::{counted, printable, say};
+use crate::output::counted;
 use crate::player::Contender;
-use crate::{signals, text_file};
+use crate::signals;
+use crate::user_files::Output;
 
 /// Games that each thread plays between looks at the count.
 const ROUND: usize = 16;
@@ -21,7 +21,7 @@ const ROUND: usize = 16;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  lasca make puzzles --output puzzles.txt --count 20")]
 pub(crate) struct Args {
-    /// A new file
+    /// A new file, or - for standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// How many to find; Ctrl-C writes those found so far
@@ -40,7 +40,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let searcher = Contender::load(&args.player)?.searcher();
     let searcher = searcher.context("--player must be a network or alphabeta")?;
-    let (mut file, name) = (text_file::begin(&args.output)?, args.output.to_string_lossy());
+    let output = Output::begin(&args.output)?;
     let (stop, threads, count) = (signals::catch()?, args.threads.count(), usize::from(args.count));
     let (pool, bar) = (thread_pool(threads)?, ProgressBar::new(args.count.into()));
 
@@ -63,9 +63,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     puzzles.truncate(count);
     puzzles.sort_by(|a, b| a.size().total_cmp(&b.size()));
     let records = Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.record().to_string()));
-    file.write_all(records.join("\n").as_bytes())
-        .and_then(|()| file.finish())
-        .with_context(|| name.to_string())?;
-    let (found, games) = (counted(puzzles.len(), "puzzle"), counted(games, "game"));
-    Ok(say!("{}: {found} from {games}", printable(&name))?)
+    output.fill(|file| {
+        file.write_all(records.join("\n").as_bytes())?;
+        Ok(format!("{} from {}", counted(puzzles.len(), "puzzle"), counted(games, "game")))
+    })
 }

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lasca_host::{Host, Storage};
 use lasca_rules::{Colour, GameTree, Position};
 use lasca_study::{Engines, Level, Opponent, Session, Setup, TimeControl};
@@ -17,7 +17,7 @@ use lasca_study::{Engines, Level, Opponent, Session, Setup, TimeControl};
 use crate::options::{NamingArgs, RulesArgs};
 use crate::output::note;
 use crate::player::{self, Contender};
-use crate::records;
+use crate::{records, user_files};
 
 /// Play a game in the terminal, or study a recorded one
 #[derive(Debug, clap::Args)]
@@ -68,24 +68,25 @@ enum Side {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let mut host = args.host()?;
-    let played = show(&mut host, args.plain);
+    // After a record on standard input, the full screen takes its keys from the terminal itself.
+    let has_keys =
+        io::stdin().is_terminal() || args.file.as_deref().is_some_and(user_files::is_stream);
+    let played = show(&mut host, args.plain || !has_keys);
+    host.finish_review();
     match terminal::keep(&mut host) {
         Ok(None) => {}
         Ok(Some(saved)) => note!("{saved}"),
-        Err(cause) => {
-            note!(
-                "The game could not be saved ({cause:#}), so here it is:\n{}",
-                host.session().tree()
-            );
-        }
+        Err(cause) => bail!(
+            "the game could not be saved ({cause:#}), so here it is:\n{}",
+            host.session().tree()
+        ),
     }
     played
 }
 
 /// Shows a session until the person leaves: on the full screen if there is a terminal for it.
 pub(crate) fn show(host: &mut Host, wants_plain: bool) -> Result<()> {
-    let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-    if wants_plain || !has_terminal { plain::run(host) } else { screen::run(host) }
+    if wants_plain || !io::stdout().is_terminal() { plain::run(host) } else { screen::run(host) }
 }
 
 impl Args {
@@ -93,8 +94,7 @@ impl Args {
         let (mut opponent, mut setup) = (Contender::load(&self.against)?, Setup::default());
         let rules = self.rules.resolve(opponent.rules())?;
         let (file, tree) = match &self.file {
-            Some(path) => records::open(path, self.game, self.rules, rules, self.naming.get())
-                .map(|(file, tree)| (Some(file), tree))?,
+            Some(path) => records::open(path, self.game, self.rules, rules, self.naming.get())?,
             None => (None, GameTree::new(rules, self.position)),
         };
         // A game that was saved in the middle keeps its level and its clock, unless flags say otherwise.

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use lasca_arena::Entrant;
+use lasca_files::fits_in_memory;
 use lasca_net::Checkpoint;
 use lasca_rules::{Rules, Variant};
 use lasca_search::Limits;
@@ -72,13 +73,32 @@ impl Contender {
             !self.options.uses_book || self.has_search(),
             "only a network or alphabeta can use the book"
         );
-        // An allocation that fails later would abort the program.
-        let mebibytes = self.options.hash_mebibytes.unwrap_or(0);
+        let PlayerOptions { nodes, movetime, depth, hash_mebibytes, .. } = self.options;
+        let limits = [nodes.is_some(), movetime.is_some(), depth.is_some()];
         ensure!(
-            std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(mebibytes << 20).is_ok(),
-            "there is not enough memory for a hash of {mebibytes} MB"
+            !matches!(self.source, Source::Outside(_))
+                || limits.iter().filter(|&&it| it).count() < 2,
+            "UGI gives an engine one limit, so choose one of nodes, movetime and depth"
         );
+        if let Some(mebibytes) = hash_mebibytes {
+            ensure!(
+                fits_in_memory(mebibytes << 20),
+                "there is not enough memory for a hash of {mebibytes} MB"
+            );
+        }
         Ok(())
+    }
+
+    /// All that decides how it plays, whatever it is called and wherever its files are. Results that
+    /// are added to later store this, so that they never mix two players under one name.
+    pub(crate) fn identity(&self, variant: Variant) -> String {
+        let source = match (&self.source, self.checkpoint_for(variant)) {
+            (_, Some(checkpoint)) => format!("network {:08x}", checkpoint.weights.checksum()),
+            (Source::Outside(command), _) => format!("engine {:08x}", command.checksum()),
+            (Source::Random, _) => "random".to_owned(),
+            _ => "alphabeta".to_owned(),
+        };
+        source + &self.options.playing_options()
     }
 
     pub(crate) fn has_search(&self) -> bool {

@@ -89,6 +89,21 @@ impl PlayerOptions {
         Ok(())
     }
 
+    /// Those that affect its moves, as they are written after a name.
+    pub(super) fn playing_options(&self) -> String {
+        let given = [
+            ("search", (self.search == SearchKind::Mcts).then(|| "mcts".to_owned())),
+            ("nodes", self.nodes.map(|nodes| nodes.to_string())),
+            ("movetime", self.movetime.map(|time| time.as_millis().to_string())),
+            ("depth", self.depth.map(|depth| depth.to_string())),
+            ("level", self.level.map(|level| level.number().to_string())),
+            ("threads", self.threads.map(|threads| threads.to_string())),
+            ("hash", self.hash_mebibytes.map(|size| size.to_string())),
+            ("book", self.uses_book.then(|| "on".to_owned())),
+        ];
+        given.into_iter().filter_map(|(key, value)| Some(format!(",{key}={}", value?))).collect()
+    }
+
     pub(crate) fn has_limits(&self) -> bool {
         self.nodes.is_some() || self.movetime.is_some() || self.depth.is_some()
     }

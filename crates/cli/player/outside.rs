@@ -1,9 +1,12 @@
 //! An outside engine as a player. Whatever it does wrong costs it one game.
 
+use std::fs::File;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use lasca_arena::{Forfeit, Player};
+use lasca_files::SizeLimit;
 use lasca_rules::{Game, Move, Position, Rules};
 use lasca_search::{Limits, Seed};
 
@@ -25,6 +28,15 @@ impl OutsideCommand {
             .with_context(|| format!("there is no program {program:?} to run"))?;
         Ok(Self(words))
     }
+
+    /// A checksum of its words, its program, and a script if its first argument names one.
+    pub(super) fn checksum(&self) -> u32 {
+        let files = which::which(&self.0[0]).into_iter().chain(self.0.get(1).map(PathBuf::from));
+        let read = |path: PathBuf| SizeLimit::DATA.read_file(&File::open(path).ok()?).ok();
+        let contents = files.filter(|path| path.is_file()).filter_map(read);
+        let words = crc32c::crc32c(self.0.join("\0").as_bytes());
+        contents.fold(words, |sum, bytes| crc32c::crc32c_append(sum, &bytes))
+    }
 }
 
 pub(crate) struct OutsideEngine {
@@ -34,6 +46,8 @@ pub(crate) struct OutsideEngine {
     timeout: Duration,
     /// `None` until the first game, and after a forfeit.
     process: Option<Process>,
+    /// What it last reported.
+    nodes: u64,
 }
 
 impl OutsideEngine {
@@ -49,6 +63,7 @@ impl OutsideEngine {
             limits: limits.clone(),
             timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
             process: None,
+            nodes: 0,
         }
     }
 
@@ -72,13 +87,23 @@ impl OutsideEngine {
                 process.tell(format!("setoption name {offered} value {value}"));
             }
         })?;
-        Ok(process)
+        self.await_ready(&process).map(|()| process)
+    }
+
+    /// UGI asks for this after the options, after a new game, and after each position.
+    fn await_ready(&self, process: &Process) -> Result<(), Forfeit> {
+        process.ask("isready".to_owned(), "readyok", self.timeout, |_| {}).map(drop)
     }
 
     fn ask_for_move(&mut self, game: &Game, go: &str, allowed: Duration) -> Result<Move, Forfeit> {
         let process = self.take_process()?;
-        let request = format!("{}\n{go}", write_position(game));
-        let reply = process.ask(request, "bestmove", allowed + self.timeout, |_| {})?;
+        process.tell(write_position(game));
+        self.await_ready(&process)?;
+        self.nodes = 0;
+        let reply = process.ask(go.to_owned(), "bestmove", allowed + self.timeout, |info| {
+            let nodes = info.split_whitespace().skip_while(|&word| word != "nodes").nth(1);
+            self.nodes = nodes.and_then(|number| number.parse().ok()).unwrap_or(self.nodes);
+        })?;
         let played = game
             .read_move(&reply)
             .map_err(|cause| Forfeit::IllegalMove(printable(&cause.to_string())))?;
@@ -90,13 +115,15 @@ impl OutsideEngine {
 impl Player for OutsideEngine {
     fn new_game(&mut self, _: Seed) -> Result<(), Forfeit> {
         let process = self.take_process()?;
-        process.ask("uginewgame\nisready".to_owned(), "readyok", self.timeout, |_| {})?;
+        process.tell("uginewgame".to_owned());
+        self.await_ready(&process)?;
         self.process = Some(process);
         Ok(())
     }
 
     fn choose(&mut self, game: &Game) -> Result<Move, Forfeit> {
-        self.ask_for_move(game, &write_go(&self.limits), self.limits.time.unwrap_or_default())
+        let go = write_go(&self.limits).unwrap_or_else(|| "go infinite".to_owned());
+        self.ask_for_move(game, &go, self.limits.time.unwrap_or_default())
     }
 
     fn choose_on_clock(
@@ -106,12 +133,16 @@ impl Player for OutsideEngine {
         increment: Duration,
     ) -> Result<Move, Forfeit> {
         let ([white, black], gain) =
-            (remaining.map(|time| time.as_millis()), increment.as_millis());
-        let go = format!(
-            "{} p1time {white} p2time {black} p1inc {gain} p2inc {gain}",
-            write_go(&self.limits)
-        );
-        self.ask_for_move(game, &go, remaining[game.position().mover().index()])
+            (remaining.map(|time| time.as_millis().max(1)), increment.as_millis());
+        let (left, mut limits) = (remaining[game.position().mover().index()], self.limits.clone());
+        // A `go` has one kind of limit, so a fixed time takes the clock's place, and must fit in it.
+        limits.time = limits.time.and(limits.on_clock(left, increment).time);
+        let clock = || format!("go p1time {white} p2time {black} p1inc {gain} p2inc {gain}");
+        self.ask_for_move(game, &write_go(&limits).unwrap_or_else(clock), left)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
     }
 }
 
@@ -125,14 +156,11 @@ fn write_position(game: &Game) -> String {
     format!("position {start}{}{moves}", if moves.is_empty() { "" } else { " moves" })
 }
 
-fn write_go(limits: &Limits) -> String {
+fn write_go(limits: &Limits) -> Option<String> {
     let given = [
-        ("movetime", limits.time.map(|time| time.as_millis() as u64)),
+        ("movetime", limits.time.map(|time| time.as_millis().max(1) as u64)),
         ("nodes", limits.nodes),
         ("depth", limits.depth.map(u64::from)),
     ];
-    given
-        .into_iter()
-        .filter_map(|(key, number)| Some(format!(" {key} {}", number?)))
-        .fold("go".to_owned(), |go, limit| go + &limit)
+    given.into_iter().find_map(|(key, number)| Some(format!("go {key} {}", number?)))
 }

@@ -37,7 +37,7 @@ impl Process {
             to_send.into_iter().try_for_each(|request| input.write_all((request + "\n").as_bytes()))
         });
         thread::spawn(move || {
-            crate::text_file::lines(BufReader::new(output))
+            crate::user_files::lines(BufReader::new(output))
                 .map_while(Result::ok)
                 .try_for_each(|line| received.send(line))
         });

@@ -50,7 +50,7 @@ impl Source {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Self::Trained(Trained::new(checkpoint))))
+        Ok(Some(Self::Trained(Trained::new(checkpoint)?)))
     }
 
     /// The network that it plays with under a variant of the rules, if it has one.

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
 use flate2::read::GzDecoder;
-use lasca_net::{Checkpoint, Network, Stored};
+use lasca_net::{Checkpoint, Network, Stored, WeightsError};
 use lasca_rules::Variant;
 
 // `scripts/train-builtin.sh` replaces these two files. Each is decoded when it is first needed.
@@ -24,8 +24,8 @@ pub(super) struct Trained {
 }
 
 impl Trained {
-    pub(super) fn new(checkpoint: Checkpoint) -> Self {
-        Self { network: Network::new(&checkpoint.weights), checkpoint: Arc::new(checkpoint) }
+    pub(super) fn new(checkpoint: Checkpoint) -> Result<Self, WeightsError> {
+        Ok(Self { network: Network::new(&checkpoint.weights)?, checkpoint: Arc::new(checkpoint) })
     }
 
     pub(super) fn builtin(variant: Variant) -> &'static Self {
@@ -34,5 +34,6 @@ impl Trained {
 }
 
 fn embedded(bytes: &[u8]) -> Trained {
-    Trained::new(Checkpoint::from_bytes(bytes).expect("a built-in network is sound"))
+    let checkpoint = Checkpoint::from_bytes(bytes).expect("a built-in network is sound");
+    Trained::new(checkpoint).expect("a built-in network is sound")
 }

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use askama::Template;
+use lasca_files::SizeLimit;
 use lasca_train::{Trainer, write_atomically};
 
 use crate::output::{printable, say};
-use crate::text_file;
+use crate::user_files;
 pub(crate) use axis::Axis;
 use figures::Figure;
 use history::History;
@@ -66,9 +67,12 @@ struct Page {
 pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!(args.runs.len() <= MAX_RUNS, "a report takes at most {MAX_RUNS} runs");
     let path = args.output.clone().unwrap_or_else(|| args.runs[0].join(FILE_NAME));
+    let is_stream = user_files::is_stream(&path);
     let is_report = |text: String| text.contains(r#"<meta name="generator" content="lasca"#);
     ensure!(
-        !path.exists() || text_file::read(&path).is_ok_and(is_report),
+        is_stream
+            || !path.exists()
+            || user_files::read(&path, SizeLimit::DATA).is_ok_and(is_report),
         "{} exists and is not a report; choose another name with --output",
         path.display()
     );
@@ -77,6 +81,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     args.charts
         .as_ref()
         .map_or(Ok(()), |folder| charts_folder::write(folder, &runs, &page.figures))?;
+    if is_stream {
+        return Ok(say!("{}", page.render()?)?);
+    }
     page.write(&path)?;
     Ok(say!("{}", printable(&path.to_string_lossy()))?)
 }

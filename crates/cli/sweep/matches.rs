@@ -19,7 +19,7 @@ pub(super) fn entrant(path: &Path, limits: &Limits) -> Result<Entrant> {
     let run = Run::open(path)?;
     let checkpoint: Checkpoint = read_stored(&run.checkpoint(Some(run.progress()?.generation))?)?;
     let (mut searcher, rules, sized_for) = (Searcher::default(), checkpoint.rules, limits.clone());
-    searcher.network = Some(Network::new(&checkpoint.weights));
+    searcher.network = Some(Network::new(&checkpoint.weights)?);
     Ok(Entrant::engine(limits.clone(), move || searcher.engine(rules, &sized_for)))
 }
 

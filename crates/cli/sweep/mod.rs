@@ -106,8 +106,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let (device, stop, pool) =
         (args.device.open()?, signals::catch()?, thread_pool(args.threads.count())?);
     plan::claim(&args.output, &settings, &stored)?;
+    let check_all = || runs.iter().try_for_each(|(_, run)| budget.check_fair(&run.path));
+    check_all()?;
     let mut outcomes = pool.install(|| training::train_all(&runs, budget, &device, &stop))?;
     check_not_stopped(&stop)?;
+    check_all()?;
     match args.only {
         Some(_) => outcomes.remove(0),
         None => pool.install(|| {

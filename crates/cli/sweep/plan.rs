@@ -89,7 +89,19 @@ pub(super) fn settings(
         let runs = seeds.iter().map(run).collect::<Result<_>>().with_context(|| name.clone())?;
         Ok(Setting { name, runs })
     };
-    (1..).zip(&combinations).map(setting).collect()
+    let settings: Vec<Setting> = (1..).zip(&combinations).map(setting).collect::<Result<_>>()?;
+    for (index, one) in settings.iter().enumerate() {
+        if let Some(other) =
+            settings[..index].iter().find(|it| it.runs[0].config == one.runs[0].config)
+        {
+            bail!(
+                "--vary: {} and {} are the same config; give each value once",
+                other.name,
+                one.name
+            );
+        }
+    }
+    Ok(settings)
 }
 
 /// Makes the folder this sweep's, or checks that it is already. More seeds may be added later.
@@ -112,9 +124,14 @@ pub(super) fn claim(folder: &Path, settings: &[Setting], budget: &Value) -> Resu
         path.exists(),
         "{name} is not empty and is not a sweep; choose another folder with --output"
     );
-    let stored: Value =
-        serde_json::from_slice(&fs::read(&path)?).with_context(|| path.display().to_string())?;
-    ensure!(stored["format"] == FORMAT, "{name} is a sweep of a newer release; upgrade lasca");
+    let stored: Value = serde_json::from_slice(&fs::read(&path)?).unwrap_or_default();
+    let format = stored["format"].as_u64();
+    ensure!(format <= Some(FORMAT), "{name} is a sweep of a newer release; upgrade lasca");
+    ensure!(
+        format == Some(FORMAT) && stored["configs"].is_array() && stored["budget"].is_object(),
+        "{} is damaged; restore it, or choose another folder with --output",
+        path.display()
+    );
     if stored != plan {
         bail!(
             "{name} is a sweep of {} at {}; give the command that began it, or another --output",

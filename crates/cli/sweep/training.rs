@@ -1,11 +1,13 @@
 //! Training a sweep's runs, one after another on every thread.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use lasca_learn::Device;
+use lasca_net::Sources;
 use lasca_search::Stop;
 use lasca_train::{Error, Metrics, Run, Setup, Trainer};
 
@@ -37,6 +39,27 @@ impl Budget {
         let (last, mut history) = (run.progress()?.generation, run.metrics()?);
         history.retain(|metrics| metrics.generation <= last);
         Ok(history)
+    }
+
+    /// Refuses a run that has had more than the sweep gave it, which would flatter its config.
+    pub(super) fn check_fair(self, path: &Path) -> Result<()> {
+        let Ok((run, history)) =
+            Run::open(path).and_then(|run| Self::history(&run).map(|it| (run, it)))
+        else {
+            return Ok(());
+        };
+        let way_out = "move that run away, and the sweep trains it again";
+        ensure!(
+            run.progress()?.sources == Sources::default(),
+            "{} was not started from random weights; {way_out}",
+            path.display()
+        );
+        ensure!(
+            history.split_last().is_none_or(|(_, earlier)| self.share_used(earlier) < 1.0),
+            "{} was trained further than the sweep's budget, so it cannot be compared with the others; {way_out}",
+            path.display()
+        );
+        Ok(())
     }
 
     fn share_used_by(self, run: &PlannedRun) -> f64 {

@@ -75,9 +75,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (started, stop) = (Instant::now(), signals::catch()?);
-    let (pool, overrides, mut setup) =
-        (thread_pool(args.threads.count())?, args.overrides()?, args.setup()?);
+    // Signals are caught only once the settings are read, so that one still ends a long wait for them.
+    let (started, overrides, stop) = (Instant::now(), args.overrides()?, signals::catch()?);
+    let (pool, mut setup) = (thread_pool(args.threads.count())?, args.setup()?);
     setup.stop = stop.clone();
     let mut trainer =
         match pool.install(|| Trainer::open(&args.run, &presets::defaults(), &overrides, setup)) {

@@ -50,23 +50,28 @@ pub(super) fn read_go(words: &[&str], mover: Colour) -> Result<Limits> {
     Ok(remaining.map_or(limits.clone(), |remaining| limits.on_clock(remaining, increment)))
 }
 
-/// An `info` line for each of the analysis's lines.
+/// The effort of a search so far, as the words of an `info` line.
+pub(super) fn write_effort(nodes: u64, elapsed: Duration) -> String {
+    let nps = (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64;
+    format!("nodes {nodes} time {} nps {nps}", elapsed.as_millis())
+}
+
+/// An `info` line for each of the analysis's lines, or one of its effort if it has none.
 pub(super) fn write_info(analysis: &Analysis, elapsed: Duration) -> String {
-    let Analysis { depth, nodes, .. } = analysis;
-    let (time, nps) =
-        (elapsed.as_millis(), (*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64);
+    let (depth, effort) = (analysis.depth, write_effort(analysis.nodes, elapsed));
+    if analysis.lines.is_empty() {
+        return format!("info {effort}\n");
+    }
     let mut text = String::new();
     for (rank, line) in (1..).zip(&analysis.lines) {
         let score = match line.score.plies_to_end() {
             Some(plies) => {
-                format!("mate {}", plies.div_ceil(2) as i32 * line.score.hundredths().signum())
+                format!("mate {}", plies as i32 * line.score.hundredths().signum())
             }
             None => format!("cp {}", line.score.hundredths()),
         };
         let moves: String = line.moves.iter().map(|played| format!(" {played}")).collect();
-        text += &format!(
-            "info depth {depth} multipv {rank} score {score} nodes {nodes} time {time} nps {nps} pv{moves}\n"
-        );
+        text += &format!("info depth {depth} multipv {rank} score {score} {effort} pv{moves}\n");
     }
     text
 }

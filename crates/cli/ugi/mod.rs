@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::options::RulesArgs;
 use crate::player::{self, Contender};
-use crate::text_file;
+use crate::user_files;
 
 /// Be an engine on standard input and output, speaking UGI
 #[derive(Debug, clap::Args)]
@@ -26,5 +26,5 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let contender = Contender::load(&args.player)?;
     let rules = args.rules.resolve(contender.rules())?;
-    server::serve(contender, rules, text_file::lines(io::stdin().lock()))
+    server::serve(contender, rules, user_files::lines(io::stdin().lock()))
 }

@@ -5,11 +5,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
+use lasca_arena::Entrant;
 use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
 use lasca_search::{Engine, Limits, Seed, Stop, TreeSettings};
 use lasca_study::SearchKind;
 
-use super::commands::{read_go, read_position, write_info};
+use super::commands::{read_go, read_position, write_effort, write_info};
 use crate::options::MAX_THREADS;
 use crate::output::{printable, say};
 use crate::player::{Contender, MAX_HASH_MEBIBYTES};
@@ -105,7 +106,7 @@ impl Server {
         say!("option name Threads type spin default {threads} min 1 max {MAX_THREADS}")?;
         say!("option name MultiPV type spin default 1 min 1 max {MAX_LINES}")?;
         say!("option name Search type combo default {search} var alphabeta var mcts")?;
-        say!("option name Book type check default {}", options.uses_book)?;
+        say!("option name OwnBook type check default {}", options.uses_book)?;
         say!("option name Rules type combo default {} var classic var rejump", self.rules.variant)?;
         say!("option name DrawPlies type spin default {} min 0 max 65535", self.rules.draw_plies)?;
         say!("ugiok")
@@ -126,9 +127,9 @@ impl Server {
                     .filter(|lines| (1..=MAX_LINES).contains(lines))
                     .context("MultiPV takes 1 to 256")?
             }
-            "hash" | "threads" | "search" | "book" => {
+            "hash" | "threads" | "search" | "ownbook" | "book" => {
                 let mut changed = self.contender.clone();
-                changed.options.set(name, value)?;
+                changed.options.set(name.to_lowercase().trim_start_matches("own"), value)?;
                 // The new table must fit only in the old one's place, and not beside it.
                 self.engine = None;
                 changed.check().inspect_err(|_| self.rebuild_engine())?;
@@ -186,10 +187,9 @@ impl Server {
         let thread = thread::spawn(move || {
             let best = match (&mut engine, plain) {
                 (Some(engine), _) => think(&mut **engine, game.position(), &limits, started)?,
-                (None, plain) => plain.filter(|_| game.outcome().is_none()).and_then(|entrant| {
-                    let mut player = entrant.player();
-                    player.new_game(Seed(rand::random())).and_then(|()| player.choose(&game)).ok()
-                }),
+                (None, plain) => {
+                    choose(plain.filter(|_| game.outcome().is_none()), &game, started)?
+                }
             };
             while is_endless && !limits.stop.is_requested() {
                 thread::park();
@@ -212,6 +212,15 @@ impl Server {
         }
         Ok(())
     }
+}
+
+fn choose(entrant: Option<Entrant>, game: &Game, started: Instant) -> io::Result<Option<Move>> {
+    let mut player = entrant.map(|entrant| entrant.player());
+    let best = player.as_mut().and_then(|player| {
+        player.new_game(Seed(rand::random())).and_then(|()| player.choose(game)).ok()
+    });
+    say!("info {}", write_effort(player.map_or(0, |player| player.nodes()), started.elapsed()))?;
+    Ok(best)
 }
 
 fn think(

@@ -1,4 +1,4 @@
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -39,8 +39,13 @@ impl<'a> Replacement<'a> {
         sync(scratch.as_file()).map(|()| Self { path, scratch })
     }
 
+    pub(crate) fn scratch_path(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// Renames them into place.
     pub fn commit(mut self) -> io::Result<()> {
+        release(self.scratch.as_file());
         for _ in std::iter::repeat_n((), RENAME_RETRIES) {
             match self.scratch.persist(self.path) {
                 Ok(_) => return Ok(()),
@@ -93,10 +98,24 @@ impl NewFile {
         file.finish()
     }
 
+    /// Makes a file under the first free name of `name(1)`, `name(2)` and so on, and returns that.
+    pub fn create_numbered(name: impl Fn(u64) -> PathBuf, contents: &[u8]) -> io::Result<PathBuf> {
+        let mut names = (1..).map(name).filter(|path| path.symlink_metadata().is_err());
+        loop {
+            let path = names.next().expect("numbers go on");
+            match Self::create(&path, contents) {
+                // Another thread or program has taken the name in the meantime.
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+                made => return made.map(|_| path),
+            }
+        }
+    }
+
     /// Gives the file its name, and returns it open at its end.
     pub fn finish(self) -> io::Result<File> {
         let scratch = self.scratch.into_inner().map_err(io::IntoInnerError::into_error)?;
         sync(scratch.as_file())?;
+        release(scratch.as_file());
         Ok(scratch.persist_noclobber(&self.path)?)
     }
 }
@@ -111,11 +130,42 @@ impl Write for NewFile {
     }
 }
 
+/// A scratch file is locked while it is written, which tells it from one that a kill left behind.
 fn scratch_beside(path: &Path) -> io::Result<NamedTempFile> {
-    // `File::create_new` gives the usual permissions; a temporary file's own would be private.
+    let create = |name: &Path| {
+        // `File::create_new` gives the usual permissions; a temporary file's own would be private.
+        let file = File::create_new(name)?;
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !name.exists();
+        // If it was cleared away before it could be locked, this error makes `tempfile` try again.
+        if is_taken { Err(ErrorKind::AlreadyExists.into()) } else { Ok(file) }
+    };
     tempfile::Builder::new()
         .prefix(SCRATCH_PREFIX)
-        .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))
+        .make_in(path.parent().unwrap_or(Path::new(".")), create)
+}
+
+/// A lock on Windows keeps readers out too, so it must go before the file gets its name.
+fn release(scratch: &File) {
+    if cfg!(windows) {
+        let _ = scratch.unlock();
+    }
+}
+
+/// Removes the half-written files that killed processes have left in a folder.
+pub fn clear_abandoned(folder: &Path) {
+    let is_scratch = |entry: &fs::DirEntry| {
+        entry.file_name().as_encoded_bytes().starts_with(SCRATCH_PREFIX.as_bytes())
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+    };
+    for entry in
+        fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().filter(is_scratch)
+    {
+        if let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -133,5 +183,15 @@ mod tests {
         NewFile::create(&path, b"first").unwrap();
         assert_eq!(slower.finish().unwrap_err().kind(), ErrorKind::AlreadyExists);
         assert_eq!(fs::read(&path).unwrap(), b"first");
+    }
+
+    #[test]
+    fn only_scratch_files_that_nobody_is_writing_are_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, left) = (folder.path().join("a.txt"), folder.path().join(SCRATCH_PREFIX));
+        let live = NewFile::begin(&path).unwrap();
+        fs::write(&left, "half").unwrap();
+        clear_abandoned(folder.path());
+        assert!(!left.exists() && live.finish().is_ok());
     }
 }

@@ -1,7 +1,11 @@
 //! Reading users' text files, and writing any file so that a crash or a full disk loses nothing.
 
 mod atomic;
+mod edit;
+mod memory;
 mod text;
 
-pub use atomic::{NewFile, Replacement, SCRATCH_PREFIX, replace, sync};
-pub use text::{MAX_TEXT_BYTES, read_text};
+pub use atomic::{NewFile, Replacement, SCRATCH_PREFIX, clear_abandoned, replace, sync};
+pub use edit::Edit;
+pub use memory::fits_in_memory;
+pub use text::{SizeLimit, decode, read_text};

@@ -124,6 +124,15 @@ impl Host {
         Ok(self.storage.file.as_ref())
     }
 
+    /// Cuts any review short, and waits for what it has found to be in the record.
+    pub fn finish_review(&mut self) {
+        while self.session.view().review_progress.is_some() {
+            self.apply(Action::Command(Command::Stop));
+            while self.poll().is_some() {}
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
     /// Goes on to a rematch. [`Self::keep`] the game first.
     pub fn rematch(&mut self) {
         self.jobs.stop_all();

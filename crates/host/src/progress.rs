@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use lasca_files::{Edit, NewFile, SizeLimit, decode, read_text};
 use lasca_rules::Position;
 use lasca_study::Credit;
 use serde::{Deserialize, Serialize};
@@ -25,13 +26,16 @@ impl Progress {
     /// What a games' folder records, which is nothing if it has no such file.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        let progress: Self = match lasca_files::read_text(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => {
-                return Ok(Self { format: FORMAT, solved: BTreeMap::new() });
-            }
-            text => serde_json::from_str(&text.with_context(|| path.display().to_string())?)
-                .with_context(|| format!("{} is damaged; mend or delete it", path.display()))?,
-        };
+        if !path.is_file() {
+            return Ok(Self::default());
+        }
+        let text = read_text(&path, SizeLimit::SETTINGS);
+        Self::parse(&path, &text.with_context(|| path.display().to_string())?)
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self> {
+        let progress: Self = serde_json::from_str(text)
+            .with_context(|| format!("{} is damaged; mend or delete it", path.display()))?;
         ensure!(
             progress.format <= FORMAT,
             "{} was written by a newer release; upgrade lasca to read it",
@@ -47,12 +51,29 @@ impl Progress {
 
     /// Reads the file afresh first, since another program may have added to it.
     pub(crate) fn record(folder: &Path, position: &Position, credit: Credit) -> Result<()> {
-        let (mut progress, path) = (Self::read(folder)?, folder.join(FILE_NAME));
+        let path = folder.join(FILE_NAME);
+        let name = || path.display().to_string();
+        fs::create_dir_all(folder).with_context(name)?;
+        match NewFile::create(&path, &Self::default().to_json()?) {
+            Err(cause) if cause.kind() != ErrorKind::AlreadyExists => {
+                Err(cause).with_context(name)?
+            }
+            _ => {}
+        }
+        let edit = Edit::begin(&path).with_context(name)?;
+        let mut progress = Self::parse(&path, &decode(edit.contents()).with_context(name)?)?;
         let best = progress.solved.entry(position.to_string()).or_insert(credit);
         *best = credit.max(*best);
-        let text = serde_json::to_string_pretty(&progress)? + "\n";
-        fs::create_dir_all(folder)
-            .and_then(|()| lasca_files::replace(&path, text.as_bytes()))
-            .with_context(|| path.display().to_string())
+        edit.commit(&progress.to_json()?).with_context(name)
+    }
+
+    fn to_json(&self) -> Result<Vec<u8>> {
+        Ok((serde_json::to_string_pretty(self)? + "\n").into_bytes())
+    }
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self { format: FORMAT, solved: BTreeMap::new() }
     }
 }

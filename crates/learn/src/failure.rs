@@ -5,7 +5,7 @@ use lasca_net::{Shape, Weights, WeightsError};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The weights are no longer numbers.
+    /// The weights are no longer numbers, or are too large to play with.
     #[error("training diverged ({0}); resume with a lower learner.learning_rate")]
     Diverged(#[from] WeightsError),
     /// The device gave up on some work.

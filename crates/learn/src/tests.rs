@@ -90,7 +90,8 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
     let positions = positions(400);
     for shape in families() {
         let learner = trained(shape, &batch_of(&positions[..200]), 40);
-        let (model, network) = (on_cpu(&learner), Network::new(&learner.candidate().unwrap()));
+        let (model, network) =
+            (on_cpu(&learner), Network::new(&learner.candidate().unwrap()).unwrap());
         let (mut inference, mut largest_logit) = (Inference::new(network, Rules::default()), 0.0);
         for position in &positions {
             let expected = model.forward(batch_of(&[*position]).inputs());
@@ -267,7 +268,7 @@ fn what_is_learnt_has_the_right_sign_for_both_colours() {
     let is_clear = |at: &&Position| !at.must_capture() && lesson_value(at).get().abs() > 0.5;
     for shape in families() {
         let weights = trained(shape, &batch_of(&positions), 60).candidate().unwrap();
-        let mut inference = Inference::new(Network::new(&weights), Rules::default());
+        let mut inference = Inference::new(Network::new(&weights).unwrap(), Rules::default());
         let mut checked = [0; 2];
         for position in positions.iter().filter(is_clear) {
             let value = inference.evaluate(position, &[], &mut []);

@@ -120,8 +120,10 @@ mod tests {
             seal(&mut bytes);
             let read = Checkpoint::from_bytes(&bytes);
             outcomes[usize::from(read.is_ok())] += 1;
-            if let Ok(Checkpoint { rules, weights, .. }) = read {
-                Inference::new(Network::new(&weights), rules).score(&Position::start());
+            if let Ok(Checkpoint { rules, weights, .. }) = read
+                && let Ok(network) = Network::new(&weights)
+            {
+                Inference::new(network, rules).score(&Position::start());
             }
         }
         assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");

@@ -8,14 +8,16 @@
 //! use lasca_rules::{Position, Rules};
 //! use lasca_search::{Scorer, Seed};
 //!
-//! let network = Network::new(&Weights::random(Shape::sparse(128, 16)?, Seed(1)));
+//! let network = Network::new(&Weights::random(Shape::sparse(128, 16)?, Seed(1)))?;
 //! let score = Inference::new(network, Rules::default()).score(&Position::start());
 //! assert!(score.hundredths().abs() < 100);
 //! # Ok::<(), lasca_net::WeightsError>(())
 //! ```
 
 mod checkpoint;
+mod dense;
 pub mod features;
+mod fixed_point;
 mod inference;
 mod kernel;
 mod network;

@@ -1,16 +1,19 @@
 use std::sync::Arc;
 
-use crate::features::Kinds;
-use crate::kernel::{Aligned, Arithmetic, Block, LANES, ONE};
-use crate::{Family, Layer, Shape, Weights};
+use lasca_rules::{Position, Rules, Variant};
+use lasca_search::Seed;
+use rand::seq::IndexedRandom;
 
-/// What 1.0 is among the activations and the hidden units.
-const ACTIVATION_ONE: f32 = 256.0;
-/// The weights of every layer but the first have so many bits after the point.
-const WEIGHT_BITS: u32 = 10;
-const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
-/// What 1.0 is in a sum of activations times weights.
-const SUM_ONE: f32 = ACTIVATION_ONE * WEIGHT_ONE;
+use crate::dense::{ACTIVATION_ONE, FloatLayer, Head, Rectified};
+use crate::features::{Features, Kinds, Patterns};
+use crate::fixed_point::{blocks, check_range};
+use crate::kernel::{Aligned, Block, LANES, ONE};
+use crate::{Family, Inference, Layer, Shape, Weights, WeightsError};
+
+/// The largest norm that a rectified unit's weights are left with.
+const MOST_NORM: f64 = 8.0;
+/// A sum may take half of its range on the probes, which leaves the rest for unusual positions.
+const HEADROOM: f32 = 2.0;
 
 /// [`Weights`] rounded to 16-bit integers and laid out for the kernels. Clones share them.
 #[derive(Clone, Debug)]
@@ -22,42 +25,57 @@ pub(crate) struct Layers {
     /// A row for each plane; or for each feature, and then the summed rows of the [`Kinds`].
     pub input: Aligned,
     pub patterns: Option<Aligned>,
-    pub convolutions: Vec<Dense>,
-    pub hidden: Dense,
-    pub value: Dense,
-    pub policy: Dense,
-}
-
-/// A layer with a row for each output.
-#[derive(Debug)]
-pub(crate) struct Dense {
-    rows: Aligned,
-    biases: Vec<i32>,
+    pub convolutions: Vec<Rectified>,
+    pub hidden: Rectified,
+    pub value: Head,
+    pub policy: Head,
 }
 
 impl Network {
-    /// Rounds the weights. Any that is too large for 16 bits saturates.
-    pub fn new(weights: &Weights) -> Self {
+    /// Rounds the weights. Layers are rescaled where that changes no answer, and one that would
+    /// still saturate is refused.
+    pub fn new(weights: &Weights) -> Result<Self, WeightsError> {
         let shape = weights.shape();
-        let dense = |matrix: Layer, biases: Layer| Dense::new(&weights[matrix], &weights[biases]);
         let is_tower = shape.family() == Family::Tower;
         let input_one = if is_tower { ACTIVATION_ONE } else { ONE.into() };
-        let input = blocks(&weights[Layer::Input], input_one);
-        Self(Arc::new(Layers {
+        let table = |layer: Layer| {
+            check_range(layer, &weights[layer], input_one)
+                .map(|()| blocks(&weights[layer], input_one))
+        };
+        let (input, mut convolutions) = (table(Layer::Input)?, Vec::new());
+        for block in 0..shape.blocks() {
+            let [mut first, mut second] = [2 * block, 2 * block + 1].map(|n| {
+                FloatLayer::new(weights, Layer::Convolution(n), Layer::ConvolutionBias(n))
+            });
+            first.balance(&mut second, MOST_NORM);
+            convolutions.extend([Rectified::new(&first)?, Rectified::new(&second)?]);
+        }
+        let mut hidden = FloatLayer::new(weights, Layer::Hidden, Layer::HiddenBias);
+        let mut value = FloatLayer::new(weights, Layer::Value, Layer::ValueBias);
+        // Activations of at most 1 cannot take a unit of this norm past 127 (Cauchy-Schwarz).
+        let safe_norm = 127.0 / (shape.activations() as f64 + 1.0).sqrt();
+        hidden.balance(&mut value, safe_norm.clamp(1.0, MOST_NORM));
+        let network = Self(Arc::new(Layers {
             shape,
             input: if is_tower {
                 input
             } else {
                 with_summed_rows(&input, shape.activations() / LANES)
             },
-            patterns: shape.has_patterns().then(|| blocks(&weights[Layer::Patterns], input_one)),
-            convolutions: (0..2 * shape.blocks())
-                .map(|n| dense(Layer::Convolution(n), Layer::ConvolutionBias(n)))
-                .collect(),
-            hidden: dense(Layer::Hidden, Layer::HiddenBias),
-            value: dense(Layer::Value, Layer::ValueBias),
-            policy: dense(Layer::Policy, Layer::PolicyBias),
-        }))
+            patterns: shape.has_patterns().then(|| table(Layer::Patterns)).transpose()?,
+            convolutions,
+            hidden: Rectified::new(&hidden)?,
+            value: Head::new(&value)?,
+            policy: Head::new(&FloatLayer::new(weights, Layer::Policy, Layer::PolicyBias))?,
+        }));
+        if is_tower {
+            let mut inference = Inference::new(network.clone(), Rules::default());
+            let saturated = probes().find_map(|position| inference.nearly_saturated(&position));
+            saturated.map_or(Ok(()), |layer| Err(WeightsError::OutOfRange(layer)))?;
+        } else {
+            probes().try_for_each(|position| check_first_sums(weights, &position))?;
+        }
+        Ok(network)
     }
 
     /// Its family and size.
@@ -66,37 +84,30 @@ impl Network {
     }
 }
 
-impl Dense {
-    fn new(matrix: &[f32], biases: &[f32]) -> Self {
-        let column = |output: usize| matrix[output..].iter().step_by(biases.len()).copied();
-        let transposed: Vec<f32> = (0..biases.len()).flat_map(column).collect();
-        Self {
-            rows: blocks(&transposed, WEIGHT_ONE),
-            biases: biases.iter().map(|bias| (bias * SUM_ONE).round() as i32).collect(),
-        }
-    }
+/// A spread of positions from one random game, on which the sums are tried.
+fn probes() -> impl Iterator<Item = Position> {
+    let mut rng = Seed(1).rng();
+    let next = move |position: &Position| {
+        Some(position.after(*position.legal_moves(Variant::Classic).choose(&mut rng)?))
+    };
+    std::iter::successors(Some(Position::start()), next).step_by(3).take(24)
+}
 
-    /// One output, as a float.
-    #[inline(always)]
-    pub(crate) fn output(&self, arithmetic: impl Arithmetic, row: usize, input: &[Block]) -> f32 {
-        let sum = arithmetic.dot(&self.rows[row * input.len()..], input);
-        sum.wrapping_add(self.biases[row]) as f32 / SUM_ONE
-    }
-
-    /// Adds every output to what `units` holds, and rectifies the result.
-    #[inline(always)]
-    pub(crate) fn add_to(&self, arithmetic: impl Arithmetic, input: &[Block], units: &mut [Block]) {
-        let (biases, _) = self.biases.as_chunks::<LANES>();
-        for (block, (units, biases)) in units.iter_mut().zip(biases).enumerate() {
-            let sums = arithmetic.dots(&self.rows[block * LANES * input.len()..], input);
-            for lane in 0..LANES {
-                let sum =
-                    sums[lane].wrapping_add(biases[lane]).wrapping_add(1 << (WEIGHT_BITS - 1));
-                let total = i32::from(units.0[lane]) + (sum >> WEIGHT_BITS);
-                units.0[lane] = total.clamp(0, i16::MAX.into()) as i16;
-            }
+fn check_first_sums(weights: &Weights, position: &Position) -> Result<(), WeightsError> {
+    let mut sums = vec![0.0; weights.shape().activations()];
+    let features =
+        Vec::from_iter(Features::of(Rules::default(), position).iter().map(|it| it.rows()[0]));
+    let patterns = Vec::from_iter(Patterns::of(position).rows().map(|[plain, _]| plain));
+    let patterns = weights.shape().has_patterns().then_some((Layer::Patterns, patterns));
+    for (layer, rows) in [(Layer::Input, features)].into_iter().chain(patterns) {
+        let [_, columns] = weights.shape().dims(layer);
+        for row in rows {
+            let terms = &weights[layer][row * columns..][..columns];
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
         }
+        check_range(layer, &sums, HEADROOM * f32::from(ONE))?;
     }
+    Ok(())
 }
 
 /// The table of features, whose rows are so many blocks `wide`, followed by the summed rows.
@@ -113,35 +124,56 @@ fn with_summed_rows(features: &[Block], wide: usize) -> Aligned {
     Aligned::new(table.into_iter())
 }
 
-fn blocks(values: &[f32], one: f32) -> Aligned {
-    let (chunks, _) = values.as_chunks::<LANES>();
-    let block = |chunk: &[f32; LANES]| {
-        let mut block = Block::default();
-        block
-            .0
-            .iter_mut()
-            .zip(chunk)
-            .for_each(|(fixed, &value)| *fixed = to_fixed_point(value, one));
-        block
-    };
-    Aligned::new(chunks.iter().map(block))
-}
-
-/// The nearest multiple of `1 / one` that fits, as that multiple. Halves go to the even one.
-#[inline]
-pub(crate) fn to_fixed_point(value: f32, one: f32) -> i16 {
-    // Adding 1.5 × 2²³ leaves the rounded integer in the low bits. Unlike a cast, that vectorises.
-    let scaled = (value * one).clamp(i16::MIN.into(), i16::MAX.into());
-    (scaled + 12_582_912.0).to_bits() as i16
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn scaled(weights: &Weights, factors: &[(Layer, f32)]) -> Weights {
+        let tensor = |layer: Layer| {
+            let factor = factors.iter().find(|(own, _)| *own == layer).map_or(1.0, |it| it.1);
+            weights[layer].iter().map(|weight| weight * factor).collect()
+        };
+        Weights::new(weights.shape(), tensor).unwrap()
+    }
+
+    fn answers(weights: &Weights) -> Vec<f32> {
+        let mut inference = Inference::new(Network::new(weights).unwrap(), Rules::default());
+        probes().map(|position| inference.forward(&position, &[], &mut [])).collect()
+    }
+
     #[test]
-    fn weights_round_to_the_nearest_step_and_saturate() {
-        let fixed = [0.1, -0.1, -0.2, 1.3, 1e9, -1e9].map(|value| to_fixed_point(value, 4.0));
-        assert_eq!(fixed, [0, 0, -1, 5, i16::MAX, i16::MIN]);
+    fn moving_a_factor_across_a_rectifier_changes_no_answer() {
+        let [sparse, tower] = [Shape::sparse(128, 16), Shape::tower(16, 16, 1)]
+            .map(|shape| Weights::random(shape.unwrap(), Seed(1)));
+        let sparse = scaled(&sparse, &[(Layer::Input, 3.0), (Layer::Value, 10.0)]);
+        for (weights, first, second) in [
+            (&sparse, Layer::Hidden, Layer::Value),
+            (&tower, Layer::Hidden, Layer::Value),
+            (&tower, Layer::Convolution(0), Layer::Convolution(1)),
+        ] {
+            let expected = answers(weights);
+            assert!(expected.iter().any(|answer| answer.abs() > 0.05));
+            for factor in [512.0, 1.0 / 512.0] {
+                let found = answers(&scaled(weights, &[(first, factor), (second, 1.0 / factor)]));
+                let is_near = |(a, b): (&f32, &f32)| (a - b).abs() < 0.025;
+                assert!(found.iter().zip(&expected).all(is_near), "{first:?} × {factor}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_layer_that_no_scale_can_fit_is_refused_by_name() {
+        for (shape, layer, factor) in [
+            (Shape::sparse(128, 16), Layer::Input, 1000.0),
+            (Shape::sparse(128, 16), Layer::Input, 100.0),
+            (Shape::tower(16, 16, 1), Layer::Input, 300.0),
+            (Shape::tower(16, 16, 1), Layer::Convolution(1), 5000.0),
+        ] {
+            let weights = scaled(&Weights::random(shape.unwrap(), Seed(1)), &[(layer, factor)]);
+            assert!(
+                matches!(Network::new(&weights), Err(WeightsError::OutOfRange(_))),
+                "{layer:?}"
+            );
+        }
     }
 }

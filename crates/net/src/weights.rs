@@ -4,8 +4,8 @@ use lasca_search::Seed;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::fixed_point::to_fixed_point;
 use crate::kernel::ONE;
-use crate::network::to_fixed_point;
 use crate::{Family, Layer, Shape, features};
 
 /// Why numbers do not make a network.
@@ -21,6 +21,9 @@ pub enum WeightsError {
     /// A tensor holds NaN or an infinity.
     #[error("the tensor {} holds a number that is not finite", .0.name())]
     NotFinite(Layer),
+    /// A tensor, or the sums that it leads to, would saturate in the integers that a network plays with.
+    #[error("the tensor {} is too large for the 16-bit integers that a network plays with", .0.name())]
+    OutOfRange(Layer),
 }
 
 /// A finite float for every parameter of a network. Index it by [`Layer`] for a row-major matrix.
@@ -107,6 +110,12 @@ impl Weights {
             self.tensors[Layer::Patterns.index()].iter_mut().for_each(round);
         }
         self
+    }
+
+    /// A checksum of the numbers, which tells one network from another wherever each is kept.
+    pub fn checksum(&self) -> u32 {
+        let bytes = Vec::from_iter(self.tensors.iter().flatten().flat_map(|it| it.to_le_bytes()));
+        crc32c::crc32c(&bytes)
     }
 
     /// The family and size of the network.

@@ -33,7 +33,11 @@ fn untidy_records_read_like_tidy_ones() {
         "Berlin 1911-12, game 1 (unfinished\n\n(1) 9-13, 17-13-9. (2) 5-9-13.",
         "[Format \"\0 1\"] c3-d4 e5xc3 b2xd4",
         "1911\nBerlin\n1. c3-d4 e5xc3 2. b2xd4",
-        "The c3-d4 opening\n1.c3-d4 1...e5xc3 (1... c5-b4 {no)} (or so)) 2.b2xd4!? *",
+        "The Berlin opening\n1.c3-d4 (1.c3-b4 {no)} (or so)) 1...e5xc3 2.b2xd4!? *",
+        "Berlin: 1. c3-d4 e5xc3 2. b2xd4",
+        "Berlin - c3-d4 e5xc3 b2xd4",
+        "\"Berlin\",\"c3-d4 e5xc3 b2xd4\"",
+        "Played on 1996-9-12\nBerlin 9-13 17-13-9 5-9-13",
         "1) c3 - d4; e5 x c3\t2) b2 : d4 !",
     ] {
         assert_eq!(read(text), tidy, "{text:?}");
@@ -70,6 +74,10 @@ fn a_refused_record_names_the_place_and_the_cause() {
         ("\n[Rules \"turkish\"]", "line 2: the Rules tag: unknown rules"),
         ("[Format \"2\"]", "newer release"),
         ("c3-d4 {oops", "never closed"),
+        ("The c3-d4 opening\n1. c3-d4", "line 1: this may be a title, but c3-d4 is a legal move"),
+        ("3c-d4 e5xc3\nb2xd4", "line 1, move 1 (White): cannot read"),
+        ("[Event \"a\" [Rules \"rejump\"] c3-d4", "a tag is written like"),
+        ("[Rules \"rejump\"]\n[Rules \"classic\"] c3-d4", "twice, with different values"),
         ("just a title", "no game found"),
     ] {
         assert!(refusal(text).contains(message), "{}", refusal(text));

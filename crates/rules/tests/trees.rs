@@ -66,11 +66,48 @@ fn marks_comments_and_variations_survive_however_they_are_written() {
         ("c3-d4 ; 2 ways, e5xc3\r\ne5xc3 ;; forced", "1. c3-d4 {2 ways, e5xc3} e5xc3 {forced} *"),
         ("c3-d4; e5xc3; 2. b2xd4; {so} ; 2-0", "1. c3-d4 e5xc3 2. b2xd4 {so} 1-0"),
         ("c3-d4 (see [1], p. 2) e5xc3 1-1", "1. c3-d4 {(see [1], p. 2)} e5xc3 1/2-1/2"),
+        ("1. c3-d4(?) e5xc3(!) ($14) 2. b2xd4 (1996)", "1. c3-d4? e5xc3! $14 2. b2xd4 {(1996)} *"),
+        ("c3-d4\n% page two\ne5xc3 0-0 {both left}", "1. c3-d4 {page two} e5xc3 {both left} 0-0"),
+        (
+            "[Round \"2\"]\nA short game.\nc3-d4 1-0 on time",
+            "{A short game.} 1. c3-d4 {on time} 1-0",
+        ),
         ("c3-d4 (a3-b4 a1-a7 (or so)) 0-2", "1. c3-d4 (1. a3-b4 {a1-a7 (or so)}) 0-1"),
     ] {
         assert_eq!(rewritten(text), expected);
         assert_eq!(rewritten(expected), expected);
     }
+}
+
+#[test]
+fn tags_keep_their_words() {
+    for (text, name, value) in [
+        ("[Event \"The \"Tower\" cup\"] c3-d4", "Event", "The \"Tower\" cup"),
+        ("[Result \"White won on time\"] c3-d4", "Result", "White won on time"),
+        ("[Result \"1-0\"] c3-d4 0-1", "Result", "1-0"),
+        ("Club night [Round \"2\"] c3-d4", "Round", "2"),
+    ] {
+        let trees = read(text);
+        assert_eq!(trees[0].tag(name), Some(value));
+        assert_eq!(read(&trees[0].to_string()), trees);
+    }
+}
+
+#[test]
+fn text_between_two_games_goes_to_the_one_that_it_is_written_with() {
+    for (between, first, second) in [
+        ("1-0 {a}\n\n", "a", ""),
+        ("1-0\n{a}\n\n{b}\n", "a", "b"),
+        ("1-0 a word\n\n{a}\n\n", "a word a", ""),
+        ("{a}\u{feff}{b}", "a", "b"),
+    ] {
+        let trees = read(&format!("c3-d4 {between}[Rules \"rejump\"] c3-b4"));
+        let end = trees[0].end_of_line(NodeId::ROOT);
+        assert_eq!(trees[0].annotation(end).comment(), first, "{between}");
+        assert_eq!(trees[1].annotation(NodeId::ROOT).comment(), second, "{between}");
+        assert_eq!(trees[1].rules().variant, Variant::Rejump);
+    }
+    assert_eq!(read("\u{feff}c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4\u{feff}g3-f4").len(), 2);
 }
 
 #[test]
@@ -99,7 +136,10 @@ fn games_that_are_only_a_position_stay_apart() {
 fn each_game_knows_its_bytes() {
     let text = "A title\n\n[Round \"1\"] c3-d4 1-0\n\nAnother\n(1) 9-12\n[Round \"3\"]\n";
     let spans = GameTree::read_each(text, Rules::default()).map(|game| &text[game.unwrap().1]);
-    assert_eq!(Vec::from_iter(spans), ["[Round \"1\"] c3-d4 1-0", "(1) 9-12", "[Round \"3\"]"]);
+    assert_eq!(
+        Vec::from_iter(spans),
+        ["A title\n\n[Round \"1\"] c3-d4 1-0", "Another\n(1) 9-12", "[Round \"3\"]"]
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use lasca_arena::{Forfeit, Player};
 use lasca_rules::{Game, Move, Rules};
-use lasca_search::{Engine, Limits, Line, Rng, Seed};
+use lasca_search::{Analysis, Engine, Limits, Line, Rng, Seed};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +100,7 @@ impl Level {
             Sight::Horizon(plies) if limits.depth == Some(plies) => searcher.short_sighted(rules),
             _ => searcher.engine(rules, &limits),
         };
-        SoftmaxPlayer { temperature, limits, engine, rng: Seed(0).rng() }
+        SoftmaxPlayer { temperature, limits, engine, rng: Seed(0).rng(), nodes: 0 }
     }
 
     fn settings(self) -> (Sight, f64) {
@@ -143,6 +143,7 @@ struct SoftmaxPlayer {
     limits: Limits,
     engine: Box<dyn Engine>,
     rng: Rng,
+    nodes: u64,
 }
 
 impl Player for SoftmaxPlayer {
@@ -167,6 +168,10 @@ impl Player for SoftmaxPlayer {
             self.limits.on_clock(remaining[game.position().mover().index()], increment),
         )
     }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
 }
 
 impl SoftmaxPlayer {
@@ -174,7 +179,9 @@ impl SoftmaxPlayer {
         let least = if game.moves().len() < OPENING_PLIES { OPENING_TEMPERATURE } else { 0.0 };
         let temperature = self.temperature.max(least);
         limits.lines = if temperature > 0.0 { usize::MAX } else { 1 };
-        let lines = self.engine.think(game.position(), &limits, &mut |_| {}).lines;
+        let Analysis { lines, nodes, .. } =
+            self.engine.think(game.position(), &limits, &mut |_| {});
+        self.nodes = nodes;
         let loss =
             |line: &Line| f64::from(lines[0].score.hundredths() - line.score.hundredths()).max(0.0);
         let chosen =

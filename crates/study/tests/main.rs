@@ -1,6 +1,7 @@
 //! Whole games and studies, with no screen.
 
 mod atlas;
+mod keeping_text;
 mod playing;
 mod puzzles;
 mod reviewing;

@@ -52,6 +52,26 @@ fn a_review_that_is_stopped_says_so() {
 }
 
 #[test]
+fn a_second_review_that_is_stopped_leaves_the_finished_one() {
+    let mut table = reviewed(BLUNDER);
+    let finished = table.session.tree().to_string();
+    table.enter("review,stop");
+    table.settle();
+    assert_eq!(table.session.tree().to_string(), finished);
+}
+
+#[test]
+fn a_review_stays_with_its_moves_when_another_line_is_promoted() {
+    let mut table = reviewed(BLUNDER);
+    let whole = table.session.tree().tag("Review").unwrap().to_owned();
+    table.enter("mistake,variation,promote");
+    let mut table = Table::studying(&table.session.tree().to_string());
+    assert_eq!(table.session.tree().tag("Review"), whole.rsplit_once(' ').map(|it| it.0));
+    table.enter("redo,redo,redo,variation,promote");
+    assert_eq!(table.session.tree().tag("Review"), Some(whole.as_str()));
+}
+
+#[test]
 fn a_second_try_hides_the_answer_and_judges_the_move() {
     let mut table = reviewed(BLUNDER);
     table.enter("retry");

@@ -144,7 +144,7 @@ mod tests {
             let fires = |unit: usize| f32::from(layer == Layer::HiddenBias && unit < 3);
             (0..shape.dims(layer).iter().product()).map(fires).collect()
         };
-        let network = Network::new(&Weights::new(shape, tensor).unwrap());
+        let network = Network::new(&Weights::new(shape, tensor).unwrap()).unwrap();
         let won = PackedPosition::new(&"c3w d4b".parse().unwrap());
         let probes = Probes {
             results: vec![(PackedPosition::new(&Position::start()), 1.0)],

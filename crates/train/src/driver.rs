@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lasca_learn::{Device, Model};
+use lasca_learn::{Device, Failure, Model};
 use lasca_net::{Family, Inference, Network, Weights};
 use lasca_search::{Evaluator, Memoised, Stop, Tree};
 use rayon::prelude::*;
@@ -20,13 +20,17 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
-    pub(crate) fn new(generation: Generation, weights: &Weights, device: &Device) -> Self {
+    pub(crate) fn new(
+        generation: Generation,
+        weights: &Weights,
+        device: &Device,
+    ) -> Result<Self, Failure> {
         let is_tower = weights.shape().family() == Family::Tower;
-        Self {
+        Ok(Self {
             generation,
-            network: Network::new(weights),
+            network: Network::new(weights)?,
             batched: is_tower.then(|| Model::new(weights, device)),
-        }
+        })
     }
 
     pub(crate) fn is_batched(&self) -> bool {

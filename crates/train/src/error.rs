@@ -29,6 +29,12 @@ pub enum Error {
     /// Another trainer holds the run's lock.
     #[error("{} is already being trained by another process", .0.display())]
     Locked(PathBuf),
+    /// The run's disk cannot lock a file, so two trainers could write to it at once.
+    #[error(
+        "{} is on a disk that cannot lock files ({}), and a lock is what keeps a second trainer out; mount it with locks (`flock` on Lustre), or choose another disk with --run",
+        .0.display(), .1
+    )]
+    NoLocks(PathBuf, io::Error),
     /// The run has no checkpoint for the generation. It has one for each in the list.
     #[error("{} has no generation {}; it has {}", .0.display(), .1, spans(.2))]
     NoSuchGeneration(PathBuf, Generation, Vec<Generation>),

@@ -33,7 +33,7 @@ pub use gate::Verdict;
 pub use ladder::{RATED_NODES, RUNGS, Rung, UPPER_RUNGS};
 pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
 pub use progress::{Generation, Producer, Progress};
-pub use run::{Run, read_stored, write_atomically};
+pub use run::{KeptGame, Run, read_stored, write_atomically};
 pub use sample::Sample;
 pub use selfplay::play_for_timing;
 pub use trainer::{Closing, Notice, Setup, Trainer};

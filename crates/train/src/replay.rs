@@ -43,13 +43,11 @@ impl Shard {
         &self,
         add: impl Fn(&mut T, &Replay<'_>) + Sync,
     ) -> Result<Vec<T>, FormatError> {
-        let start: Position =
-            self.start.parse().map_err(|cause| FormatError::Malformed(format!("{cause}")))?;
+        let start = self.start()?;
         let replay = |(task, games): (usize, &[StoredGame])| {
             let mut total = T::default();
-            for (index, stored) in (task * GAMES_A_TASK..).zip(games) {
-                let number = self.first_game.wrapping_add(index as u64);
-                add(&mut total, &Replay::new(number, self.network, self.rules, start, stored)?);
+            for index in (task * GAMES_A_TASK..).take(games.len()) {
+                add(&mut total, &self.replay_game(index, start)?);
             }
             Some(total)
         };
@@ -57,6 +55,17 @@ impl Shard {
         totals
             .collect::<Option<_>>()
             .ok_or_else(|| FormatError::Malformed("a game does not follow the rules".to_owned()))
+    }
+
+    /// The position that its games start from.
+    pub(crate) fn start(&self) -> Result<Position, FormatError> {
+        self.start.parse().map_err(|cause| FormatError::Malformed(format!("{cause}")))
+    }
+
+    /// `None` if the game does not follow the rules.
+    pub(crate) fn replay_game(&self, index: usize, start: Position) -> Option<Replay<'_>> {
+        let number = self.first_game.wrapping_add(index as u64);
+        Replay::new(number, self.network, self.rules, start, &self.games[index])
     }
 }
 

@@ -89,9 +89,9 @@ fn load_newest(run: &Run, progress: &Progress, device: &Device) -> Result<Agent,
     // The trainer reports any damage, and a worker plays on with the last sound best.
     let newest = run.read_checkpoint(progress.generation);
     if let Some(checkpoint) = Error::tolerate(newest, &mut Vec::new())? {
-        return Ok(Agent::new(progress.generation, &checkpoint.weights, device));
+        return Ok(Agent::new(progress.generation, &checkpoint.weights, device)?);
     }
     let mut progress = progress.clone();
     let weights = run.read_best(&mut progress, &mut Vec::new())?;
-    Ok(Agent::new(progress.best(), &weights, device))
+    Ok(Agent::new(progress.best(), &weights, device)?)
 }

@@ -4,13 +4,14 @@ export const SERVER_GONE =
   "The server cannot be reached. Your games are saved. Start `lasca serve` again, and open the address that it prints.";
 
 /**
- * Asks the server: by POST if there is a body. A refusal is thrown, with its reason.
+ * Asks the server: by POST if there is a body, which is a file or JSON. A refusal is thrown, with its reason.
  * @param {string} path
  * @param {unknown} [body]
  * @returns {Promise<any>}
  */
 export async function ask(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const content = body instanceof File ? { body } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const post = { method: "POST", ...content };
   const response = await fetch(`/api/${path}`, body === undefined ? {} : post).catch(() => {
     throw new Error(SERVER_GONE);
   });

@@ -22,7 +22,7 @@ export async function studyPage({ about }) {
     if (file && file.size > about.max_upload_bytes) {
       throw new Error(`${file.name} is over the limit of ${about.max_upload_bytes >> 20} MiB. Put it in ${about.games_folder} instead.`);
     }
-    if (file) await open(await readText(file));
+    if (file) location.hash = `#/game/${gamePath(await ask(`uploads/${rules.value}`, file))}`;
   });
   const record = card(
     "Open a game or a position",
@@ -42,20 +42,6 @@ export async function studyPage({ about }) {
     html("p", { className: "note" }, "From the start, the opening atlas shows each move's chances and main line."),
   );
   return html("div", { className: "halves" }, html("h1", { className: "unseen" }, "Study"), html("div", { className: "stack" }, record, fresh), await gameList(about));
-}
-
-/**
- * `FileReader` honours a byte order mark, which `File.text` does not.
- * @param {File} file
- * @returns {Promise<string>}
- */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
 }
 
 /**

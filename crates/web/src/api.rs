@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Context;
+use axum::body::Bytes;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use lasca_host::Progress;
-use lasca_rules::{GameTree, Position, Square};
+use lasca_rules::{GameTree, Position, Square, Variant};
 use lasca_study::view::Board;
 use lasca_study::{LESSONS, Level, Puzzle, Session, Setup};
 use serde_json::{Value, json};
@@ -33,6 +34,8 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .route("/api/players", get(players))
         .route("/api/positions", post(read_position))
         .route("/api/games", get(list_games).post(create_game))
+        .route("/api/games/{file}", get(list_file))
+        .route("/api/uploads/{rules}", post(upload))
         .route("/api/games/{file}/{number}", get(join_game))
         .route("/api/lessons/{number}", get(join_lesson))
         .route("/api/puzzles", get(list_puzzles))
@@ -71,6 +74,16 @@ async fn list_games(State(app): Shared) -> Reply {
 
 async fn create_game(State(app): Shared, Json(game): Json<NewGame>) -> Reply {
     blocking(move || Ok(Json(json!(game.create(&app.games, &app.players)?)))).await
+}
+
+async fn list_file(State(app): Shared, Path(file): Path<String>) -> Reply {
+    blocking(move || Ok(Json(json!({ "games": games::list_file(&app.games, &file)? })))).await
+}
+
+/// A file comes as its bytes, so that it is decoded as one on the disk is.
+async fn upload(app: Shared, Path(rules): Path<Variant>, file: Bytes) -> Reply {
+    let text = blocking(move || Ok(lasca_files::decode(&file)?)).await?;
+    create_game(app, Json(NewGame::Study { text, rules })).await
 }
 
 async fn join_game(

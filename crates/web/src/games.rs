@@ -1,11 +1,12 @@
 //! The games' folder: listing its records, and adding new ones.
 
+use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use lasca_files::{NewFile, read_text};
+use lasca_files::{SizeLimit, clear_abandoned, read_text};
 use lasca_host::RecordFile;
 use lasca_rules::{Colour, GameTree, NodeId, Position, Rules, Variant};
 use lasca_study::{Level, Opponent, Session, Setup};
@@ -15,8 +16,11 @@ use serde_json::{Value, json};
 use crate::folder::Folder;
 use crate::players::Players;
 
-/// The newest games that are listed.
-const MAX_LISTED: usize = 300;
+/// The newest files that are listed.
+const MAX_FILES: usize = 300;
+/// The games of each that are listed at first, and when more are asked for.
+const FIRST_GAMES: usize = 10;
+const MAX_GAMES: usize = 2000;
 const EXTENSIONS: [&str; 3] = ["txt", "pdn", "pgn"];
 
 /// A game in the folder.
@@ -33,8 +37,7 @@ impl GameId {
     }
 
     pub(crate) fn open(&self, folder: &Folder) -> Result<(RecordFile, GameTree)> {
-        ensure!(is_record(&self.file), "a record's name ends in .txt, .pdn or .pgn");
-        RecordFile::open(&folder.entry(&self.file)?, self.number, Rules::default())
+        RecordFile::open(&record_path(folder, &self.file)?, self.number, Rules::default())
     }
 }
 
@@ -74,9 +77,7 @@ impl NewGame {
             Self::Study { text, rules } => as_records(&text, rules_of(rules))?,
         };
         fs::create_dir_all(&folder.0).with_context(|| folder.0.display().to_string())?;
-        let path = RecordFile::free_name(&folder.0);
-        NewFile::create(&path, text.as_bytes()).with_context(|| path.display().to_string())?;
-        Ok(GameId::of(&path, 1))
+        Ok(GameId::of(&RecordFile::write_in(&folder.0, &text)?, 1))
     }
 }
 
@@ -90,13 +91,7 @@ fn as_records(text: &str, rules: Rules) -> Result<String> {
     let games =
         GameTree::read_each(text, rules).map(|game| game.map(|(tree, _)| tree.to_string() + "\n"));
     match (as_position, games.collect::<Result<String, _>>()) {
-        (Ok(record), _) | (_, Ok(record)) => {
-            ensure!(
-                record.len() <= lasca_files::MAX_TEXT_BYTES,
-                "there are too many games for one file"
-            );
-            Ok(record)
-        }
+        (Ok(record), _) | (_, Ok(record)) => Ok(record),
         (Err(cause), Err(lasca_rules::RecordError::Empty)) => {
             Err(cause).context("this has no moves, and is not a position")
         }
@@ -104,36 +99,50 @@ fn as_records(text: &str, rules: Rules) -> Result<String> {
     }
 }
 
-fn is_record(name: &str) -> bool {
-    Path::new(name)
-        .extension()
-        .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+/// Only a plain file counts, since reading a pipe or a device could wait for ever.
+fn record_path(folder: &Folder, name: &str) -> Result<PathBuf> {
+    let is_known = |own: &OsStr| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known));
+    ensure!(
+        Path::new(name).extension().is_some_and(is_known),
+        "a record's name ends in .txt, .pdn or .pgn"
+    );
+    let path = folder.entry(name)?;
+    ensure!(path.is_file(), "{name} is not a file");
+    Ok(path)
 }
 
-/// The newest games. A file that cannot be read is listed with its `error`.
+/// The first games of the newest files.
 pub(crate) fn list(folder: &Folder) -> Vec<Value> {
-    let games_in = |(file, changed): (String, SystemTime)| {
-        let changed = changed.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        let read = || -> Result<Vec<Value>> {
-            let text = read_text(&folder.entry(&file)?)?;
-            let games = GameTree::read_each(&text, Rules::default()).take(MAX_LISTED);
-            games.map(|game| Ok(describe(&game?.0))).collect()
-        };
-        let mut games =
-            read().unwrap_or_else(|cause| vec![json!({ "error": format!("{cause:#}") })]);
-        for (number, game) in (1..).zip(&mut games) {
-            (game["id"], game["changed"]) =
-                (json!(GameId { file: file.clone(), number }), changed.into());
+    clear_abandoned(&folder.0);
+    let files = folder.list().into_iter().filter_map(|(name, _)| record_path(folder, &name).ok());
+    files.take(MAX_FILES).flat_map(|path| games_in(&path, FIRST_GAMES)).collect()
+}
+
+/// As many games of one file as are ever listed.
+pub(crate) fn list_file(folder: &Folder, name: &str) -> Result<Vec<Value>> {
+    Ok(games_in(&record_path(folder, name)?, MAX_GAMES))
+}
+
+/// The last game `has_more` if any were left out. A file that cannot be read has its `error`.
+fn games_in(path: &Path, most: usize) -> Vec<Value> {
+    let read = || -> Result<Vec<Value>> {
+        let text = read_text(path, SizeLimit::DATA)?;
+        let mut games = GameTree::read_each(&text, Rules::default());
+        let described = games.by_ref().take(most).map(|game| Ok(describe(&game?.0)));
+        let mut described: Vec<Value> = described.collect::<Result<_>>()?;
+        if games.next().is_some() {
+            described[most - 1]["has_more"] = true.into();
         }
-        games
+        Ok(described)
     };
-    folder
-        .list()
-        .into_iter()
-        .filter(|(name, _)| is_record(name))
-        .flat_map(games_in)
-        .take(MAX_LISTED)
-        .collect()
+    let mut games = read().unwrap_or_else(|cause| vec![json!({ "error": format!("{cause:#}") })]);
+    let changed = path.metadata().and_then(|it| it.modified()).ok();
+    let changed = changed.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+    for (number, game) in (1..).zip(&mut games) {
+        (game["id"], game["changed"]) =
+            (json!(GameId::of(path, number)), changed.unwrap_or_default().as_secs().into());
+    }
+    games
 }
 
 pub(crate) fn describe(tree: &GameTree) -> Value {

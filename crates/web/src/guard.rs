@@ -10,6 +10,9 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
+use headers::authorization::Bearer;
+use headers::{Authorization, HeaderMapExt};
 
 use crate::refusal::Refusal;
 
@@ -73,21 +76,25 @@ fn admit(token: &Token, request: &Request) -> Result<Option<Response>, Refusal> 
         return Err(Refusal::new(StatusCode::FORBIDDEN, "This server answers only its own pages."));
     }
     // A browser shares cookies between ports, so each port's has a name of its own.
-    let cookie = format!("lasca-{}=", host.port_u16().unwrap_or(80));
-    let has = |list: Option<&str>, separator: char, prefix: &str| {
-        let items = list.unwrap_or_default().split(separator);
-        items.filter_map(|item| item.trim().strip_prefix(prefix)).any(|given| token.is(given))
-    };
-    let is_in_query = has(request.uri().query(), '&', "token=");
+    let name = format!("lasca-{}", host.port_u16().unwrap_or(80));
+    let mut query = request.uri().query().unwrap_or_default().split('&');
+    let is_in_query = query.any(|pair| pair.strip_prefix("token=").is_some_and(|it| token.is(it)));
     if request.uri().path() == "/" && is_in_query {
-        let set = format!("{cookie}{token}; Path=/; HttpOnly; SameSite=Strict");
+        let cookie = Cookie::build((name, token.to_string())).path("/").http_only(true);
+        let set = cookie.same_site(SameSite::Strict).to_string();
         return Ok(Some(([(header::SET_COOKIE, set)], Redirect::to("/")).into_response()));
     }
+    // Any other program on this host can set cookies, with any bytes in them.
+    let has_cookie = request.headers().get_all(header::COOKIE).iter().any(|header| {
+        let mut cookies = Cookie::split_parse(String::from_utf8_lossy(header.as_bytes())).flatten();
+        cookies.any(|cookie| cookie.name() == name && token.is(cookie.value()))
+    });
+    let bearer = request.headers().typed_get::<Authorization<Bearer>>();
     // The pages hold no secret, and without the token they say how to get it.
     if !request.uri().path().starts_with("/api/")
         || is_in_query
-        || has(text(header::COOKIE), ';', &cookie)
-        || has(text(header::AUTHORIZATION), ',', "Bearer ")
+        || has_cookie
+        || bearer.is_some_and(|given| token.is(given.token()))
     {
         return Ok(None);
     }

@@ -72,13 +72,13 @@ impl Server {
         Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.app.token))
     }
 
-    /// Answers requests until `stop` is requested. Games are saved as they change, so nothing is
-    /// left to do then.
+    /// Answers requests until `stop` is requested. It then saves every open game, and fails with the
+    /// text of any that it cannot.
     pub fn run(self, stop: &Stop) -> Result<()> {
         let routes = api::routes()
             .fallback(pages::serve)
             .layer(middleware::from_fn_with_state(self.app.token.clone(), guard::check))
-            .with_state(self.app);
+            .with_state(self.app.clone());
         self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
@@ -96,6 +96,6 @@ impl Server {
             }
         });
         runtime.shutdown_timeout(Duration::from_secs(1));
-        served.context("the server failed")
+        self.app.tables.close().and(served.context("the server failed"))
     }
 }

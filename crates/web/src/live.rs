@@ -35,7 +35,10 @@ pub(crate) fn connect(
                 Ok(table) => {
                     relay(socket, &table).await;
                     drop(place);
-                    return sleep(LINGER).await;
+                    sleep(LINGER).await;
+                    // Its file lacks the last changes, so a tab that comes back must find it here.
+                    let _ = table.snapshots.clone().wait_for(|it| !it.is_unsaved).await;
+                    return;
                 }
             },
         };

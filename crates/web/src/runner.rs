@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lasca_host::{Event, Host};
 use lasca_rules::{Naming, NodeId};
+use lasca_search::Stop;
 use lasca_study::view::View;
 use lasca_study::{Command, Lesson, News};
 use serde::Deserialize;
@@ -17,6 +19,7 @@ use crate::games::GameId;
 
 /// The longest wait for a command before looking at the engines and the clocks again.
 const FRAME: Duration = Duration::from_millis(25);
+const BETWEEN_SAVE_TRIES: Duration = Duration::from_secs(1);
 
 /// What a page sends.
 #[derive(Debug, Deserialize)]
@@ -34,6 +37,7 @@ pub(crate) struct Snapshot {
     pub state: Arc<str>,
     /// The same allocation for as long as the record is unchanged.
     pub record: Arc<str>,
+    pub is_unsaved: bool,
 }
 
 pub(crate) enum Topic {
@@ -50,22 +54,30 @@ pub(crate) struct Runner {
     publisher: watch::Sender<Snapshot>,
     /// The last view that was published, and what its record depended on.
     shown: Option<(View, (u64, Naming))>,
-    /// The revision that saving was last tried for, and why that failed.
+    /// The revision that saving was last tried for, when, and why that failed.
     tried_revision: u64,
+    tried_at: Instant,
     save_error: Option<String>,
 }
 
 impl Runner {
     /// Publishes the first snapshot.
     pub(crate) fn new(host: Host, topic: Topic, publisher: watch::Sender<Snapshot>) -> Self {
-        let mut runner =
-            Self { host, topic, publisher, shown: None, tried_revision: 0, save_error: None };
+        let mut runner = Self {
+            host,
+            topic,
+            publisher,
+            shown: None,
+            tried_revision: 0,
+            tried_at: Instant::now(),
+            save_error: None,
+        };
         runner.publish();
         runner
     }
 
-    /// Returns when no tab is left to give orders.
-    pub(crate) fn run(mut self, orders: &Receiver<Order>) {
+    /// Returns when no tab is left to give orders, and the game is saved or the server is `closing`.
+    pub(crate) fn run(mut self, orders: &Receiver<Order>, closing: &Stop) -> Result<()> {
         loop {
             match orders.recv_timeout(FRAME) {
                 Ok(Order { command, at })
@@ -76,26 +88,38 @@ impl Runner {
                     self.publish();
                 }
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return self.close(),
+                Err(RecvTimeoutError::Disconnected) => return self.close(closing),
             }
             while let Some(event) = self.host.poll() {
                 self.handle(&event);
             }
-            if self.host.session().revision() != self.tried_revision {
+            if self.is_save_due() {
                 self.keep();
             }
             self.publish();
         }
     }
 
+    fn is_save_due(&self) -> bool {
+        self.host.session().revision() != self.tried_revision
+            || (self.save_error.is_some() && self.tried_at.elapsed() >= BETWEEN_SAVE_TRIES)
+    }
+
     /// A review under way is cut short, and what it has found is saved.
-    fn close(&mut self) {
-        self.host.obey(Command::Stop);
-        while self.host.session().view().review_progress.is_some() {
-            self.host.poll();
-            std::thread::yield_now();
+    fn close(&mut self, closing: &Stop) -> Result<()> {
+        self.host.finish_review();
+        loop {
+            let is_last_try = closing.is_requested();
+            self.keep();
+            match &self.save_error {
+                None => return Ok(()),
+                Some(cause) if is_last_try => bail!(
+                    "a game could not be saved ({cause}), so here it is:\n{}",
+                    self.host.session().tree()
+                ),
+                Some(_) => thread::sleep(BETWEEN_SAVE_TRIES),
+            }
         }
-        self.keep();
     }
 
     fn handle(&mut self, event: &Event) {
@@ -148,6 +172,7 @@ impl Runner {
         let moved = saved.as_ref().ok().cloned().flatten().filter(is_moved);
         (self.tried_revision, self.save_error) =
             (self.host.session().revision(), saved.err().map(|it| format!("{it:#}")));
+        self.tried_at = Instant::now();
         if moved.is_some() || was_failing != self.save_error.is_some() {
             self.shown = None;
         }
@@ -179,6 +204,7 @@ impl Runner {
             id: self.id().cloned(),
             state: state.to_string().into(),
             record,
+            is_unsaved: self.save_error.is_some(),
         });
         self.shown = Some((view, key));
     }

@@ -1,11 +1,13 @@
 //! An open game: one session on a thread of its own, shared by every tab that shows it.
 
+use std::mem;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex, Weak};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, ensure};
 use lasca_host::{Host, Storage};
+use lasca_search::Stop;
 use lasca_study::{Engines, Level, Session, Setup};
 use tokio::sync::watch;
 
@@ -26,7 +28,13 @@ pub(crate) struct Table {
 }
 
 #[derive(Default)]
-pub(crate) struct Tables(Mutex<Vec<Weak<Table>>>);
+pub(crate) struct Tables {
+    /// Each game whose thread has not ended. That outlives its table until the game is saved.
+    running: Mutex<Vec<(Weak<Table>, GameThread)>>,
+    closing: Stop,
+}
+
+type GameThread = JoinHandle<Result<()>>;
 
 impl Tables {
     /// The game's table, which is set up if no tab has it open.
@@ -36,13 +44,11 @@ impl Tables {
         players: &Players,
         id: &GameId,
     ) -> Result<Arc<Table>> {
-        let mut open = self.0.lock().expect("no holder panics");
-        open.retain(|table| {
-            table.upgrade().is_some_and(|table| table.snapshots.has_changed().is_ok())
-        });
-        let is_wanted = |table: &Arc<Table>| table.snapshots.borrow().id.as_ref() == Some(id);
-        if let Some(table) = open.iter().filter_map(Weak::upgrade).find(is_wanted) {
-            return Ok(table);
+        let mut running = self.running.lock().expect("no holder panics");
+        running.retain(|(_, thread)| !thread.is_finished());
+        let open = Vec::from_iter(running.iter().filter_map(|(table, _)| table.upgrade()));
+        if let Some(table) = open.iter().find(|it| it.snapshots.borrow().id.as_ref() == Some(id)) {
+            return Ok(table.clone());
         }
         ensure!(
             open.len() < MAX_OPEN_GAMES,
@@ -59,12 +65,20 @@ impl Tables {
         setup.analysis_nodes = Some(ANALYSIS_NODES);
         let engines = Engines::new(tree.rules(), opponent.opponent(), players.builtin.clone());
         let storage = Storage { file: Some(file), owns_file: true, folder: games.0.clone() };
-        let table = Table::start(
-            Host::new(Session::new(tree, setup), engines, storage),
-            Topic::Game(id.clone()),
-        );
-        open.push(Arc::downgrade(&table));
+        let host = Host::new(Session::new(tree, setup), engines, storage);
+        let (table, thread) = Table::start(host, Topic::Game(id.clone()), self.closing.clone());
+        running.push((Arc::downgrade(&table), thread));
         Ok(table)
+    }
+
+    /// Waits for every game to be saved, once no tab is left. The error has those that were not.
+    pub(crate) fn close(&self) -> Result<()> {
+        self.closing.request();
+        let running = mem::take(&mut *self.running.lock().expect("no holder panics"));
+        let failures = running.into_iter().filter_map(|(_, thread)| thread.join().ok()?.err());
+        let unsaved = Vec::from_iter(failures.map(|cause| cause.to_string()));
+        ensure!(unsaved.is_empty(), "{}", unsaved.join("\n"));
+        Ok(())
     }
 }
 
@@ -79,14 +93,13 @@ impl Table {
         let (rules, builtin) = (session.tree().rules(), &players.builtin);
         let engines = Engines::new(rules, builtin.clone().opponent(), builtin.clone());
         let storage = Storage { file: None, owns_file: false, folder: games.0.clone() };
-        Self::start(Host::new(session, engines, storage), topic)
+        Self::start(Host::new(session, engines, storage), topic, Stop::default()).0
     }
 
-    fn start(host: Host, topic: Topic) -> Arc<Self> {
+    fn start(host: Host, topic: Topic, closing: Stop) -> (Arc<Self>, GameThread) {
         let ((orders, inbox), (publisher, snapshots)) =
             (mpsc::sync_channel(64), watch::channel(Snapshot::default()));
         let runner = Runner::new(host, topic, publisher);
-        thread::spawn(move || runner.run(&inbox));
-        Arc::new(Self { orders, snapshots })
+        (Arc::new(Self { orders, snapshots }), thread::spawn(move || runner.run(&inbox, &closing)))
     }
 }

@@ -10,7 +10,8 @@ use lasca_rules::Position;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Checkpoint { rules, weights, .. }) = Checkpoint::from_bytes(&sealing::sealed(bytes)) {
         let moves = Position::start().legal_moves(rules.variant);
-        let mut inference = Inference::new(Network::new(&weights), rules);
+        let Ok(network) = Network::new(&weights) else { return };
+        let mut inference = Inference::new(network, rules);
         let log_odds = inference.forward(&Position::start(), &moves, &mut vec![0.0; moves.len()]);
         assert!(log_odds.is_finite());
     }

@@ -7,7 +7,7 @@ use lasca_rules::{Move, Position, Rules};
 use lasca_search::{Evaluator, Score, Scorer, Value};
 
 use crate::kernel::{Aligned, Arithmetic, Block, Kernel, Task};
-use crate::{Family, Network, policy};
+use crate::{Family, Layer, Network, policy};
 use sparse::SparseTrunk;
 use tower::TowerTrunk;
 
@@ -59,6 +59,21 @@ impl Inference {
     /// For each of the value head's hidden units, whether the last evaluation left it above zero.
     pub fn active_units(&self) -> impl Iterator<Item = bool> {
         self.hidden.iter().flat_map(|block| block.0).map(|unit| unit > 0)
+    }
+
+    /// The layer of a tower whose output on a position takes over half of its range, if any does.
+    pub(crate) fn nearly_saturated(&mut self, position: &Position) -> Option<Layer> {
+        self.forward(position, &[], &mut []);
+        let Trunk::Tower(trunk) = &self.trunk else { return None };
+        let last = 2 * self.network.shape().blocks() - 1;
+        let outputs = [
+            (Layer::Convolution(last - 1), &trunk.inner),
+            (Layer::Convolution(last), &self.activations),
+            (Layer::Hidden, &self.hidden),
+        ];
+        let is_high =
+            |units: &Aligned| units.iter().flat_map(|it| it.0).any(|it| it > i16::MAX / 2);
+        outputs.into_iter().find(|(_, units)| is_high(units)).map(|(layer, _)| layer)
     }
 
     /// Returns the log-odds of the mover's chances, and writes a logit for each of `moves`.
@@ -130,7 +145,7 @@ mod tests {
     use rand::{RngExt, seq::IndexedRandom};
 
     use super::*;
-    use crate::{Layer, Shape, Weights};
+    use crate::{Shape, Weights};
 
     #[test]
     fn answers_depend_on_neither_the_kernel_nor_earlier_positions() {
@@ -144,7 +159,7 @@ mod tests {
                 }
                 _ => start[layer].to_vec(),
             };
-            let network = Network::new(&Weights::new(shape, tensor).unwrap());
+            let network = Network::new(&Weights::new(shape, tensor).unwrap()).unwrap();
             for kernel in Kernel::available() {
                 check(&network, kernel);
             }

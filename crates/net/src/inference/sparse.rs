@@ -72,9 +72,9 @@ impl SparseTrunk {
             let mut views = [arithmetic.load(&sums[at]), arithmetic.load(&sums[groups + at])];
             let row = |feature: Feature, view: usize| &table[feature.rows()[view] * groups + at];
             for &[gone, come] in &self.changes[..changed] {
-                for view in 0..2 {
-                    views[view] = arithmetic
-                        .add(arithmetic.subtract(views[view], row(gone, view)), row(come, view));
+                for (view, sums) in views.iter_mut().enumerate() {
+                    *sums = arithmetic
+                        .add(arithmetic.subtract(*sums, row(gone, view)), row(come, view));
                 }
             }
             (sums[at], sums[groups + at]) =

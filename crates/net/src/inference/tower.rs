@@ -1,15 +1,16 @@
 use lasca_rules::{Direction, Position, Rules, Square};
 
 use crate::Shape;
+use crate::dense::Rectified;
 use crate::features::Features;
 use crate::kernel::{Aligned, Arithmetic, Block, LANES};
-use crate::network::{Dense, Layers};
+use crate::network::Layers;
 
 /// A tower's working space. Its activations are each square's channels, one square after another.
 #[derive(Clone, Debug)]
 pub(super) struct TowerTrunk {
     /// Between the two convolutions of a block.
-    inner: Aligned,
+    pub inner: Aligned,
     /// The channels of one square and its neighbours.
     patch: Aligned,
 }
@@ -59,7 +60,7 @@ fn embed(table: &[Block], features: &Features, activations: &mut [Block]) {
 #[inline(always)]
 fn convolve(
     arithmetic: impl Arithmetic,
-    layer: &Dense,
+    layer: &Rectified,
     input: &[Block],
     patch: &mut [Block],
     output: &mut [Block],

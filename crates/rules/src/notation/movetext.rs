@@ -2,21 +2,15 @@
 
 use std::mem;
 
-use super::record::RecordError;
+use super::error::RecordError;
+use super::titles::take_title;
 use super::tokens::{Token, Tokens, read_result};
+use super::writer::{DOUBLE_FORFEIT, RESULT_TAG};
 use crate::tree::annotation::append;
-use crate::{GameTree, Glyph, Move, MoveError, NodeId};
-
-/// What becomes of the text in parentheses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Variations {
-    Keep,
-    Skip,
-}
+use crate::{GameTree, Glyph, Move, MoveError, NodeId, Outcome};
 
 pub(super) struct Movetext<'t> {
     tree: &'t mut GameTree,
-    variations: Variations,
     at: NodeId,
     /// For each variation that is open, the move that it is an alternative to.
     interrupted: Vec<NodeId>,
@@ -28,24 +22,29 @@ pub(super) struct Movetext<'t> {
 }
 
 impl<'t> Movetext<'t> {
-    pub(super) fn new(tree: &'t mut GameTree, variations: Variations) -> Self {
+    pub(super) fn new(tree: &'t mut GameTree) -> Self {
         let (at, interrupted) = (NodeId::ROOT, Vec::new());
-        Self { tree, variations, at, interrupted, introduction: None, awaits_star: false, moves: 0 }
+        Self { tree, at, interrupted, introduction: None, awaits_star: false, moves: 0 }
     }
 
     /// Reads through the game's result, or up to the next game's tags.
     pub(super) fn read(mut self, tokens: &mut Tokens<'_>) -> Result<(), RecordError> {
         loop {
-            if self.moves == 0 {
-                tokens.skip_titles();
+            while self.moves == 0
+                && let Some(prose) =
+                    take_title(tokens, self.tree.rules(), self.tree.position(self.at))?
+            {
+                self.comment(prose);
             }
             let (before, token) = (*tokens, tokens.next());
             let (awaits_star, is_in_variation) =
                 (mem::take(&mut self.awaits_star), !self.interrupted.is_empty());
             match token {
-                Ok(Some(Token::Comment(text))) => self.comment(text),
+                Ok(Some(Token::Comment(text))) => self.comment(&text),
                 Ok(Some(Token::Glyphs(glyphs))) => {
-                    self.tree.annotation_mut(self.at).glyphs.extend(glyphs);
+                    // A mark straight after a `(`, as in `c3-d4(?)`, is on the move before it.
+                    let marked = self.interrupted.last().filter(|_| self.is_variation_empty());
+                    self.tree.annotation_mut(*marked.unwrap_or(&self.at)).glyphs.extend(glyphs);
                 }
                 Ok(Some(Token::Open)) => self.open(tokens)?,
                 Ok(Some(Token::Close)) => self.close(),
@@ -54,8 +53,8 @@ impl<'t> Movetext<'t> {
                     Ok(played) => self.play(played, word, tokens)?,
                     Err(_) if is_in_variation => *tokens = self.keep_as_comment(before)?,
                     // `1-1` is a move too, where Lasker's numbers and the rules allow it.
-                    Err(_) if read_result(word).is_some() => {
-                        self.tree.result = read_result(word);
+                    Err(_) if let Some(outcome) = read_result(word) => {
+                        self.conclude(outcome);
                         break;
                     }
                     Err(cause) => {
@@ -65,21 +64,40 @@ impl<'t> Movetext<'t> {
                 },
                 _ if is_in_variation => *tokens = self.keep_as_comment(before)?,
                 Err(cause) => return Err(tokens.malformed(cause)),
-                Ok(Some(Token::Tag(..))) => {
+                Ok(Some(Token::Tag(..) | Token::Joint)) => {
                     *tokens = before;
                     break;
                 }
                 Ok(Some(Token::Result(outcome))) => {
-                    self.tree.result = Some(outcome);
+                    self.conclude(outcome);
+                    break;
+                }
+                Ok(Some(Token::DoubleForfeit)) => {
+                    self.forfeit_both();
                     break;
                 }
                 Ok(Some(Token::Star) | None) => break,
             }
         }
         self.end_introduction();
-        self.tree.result =
-            self.tree.result.or(self.tree.rules().outcome(self.tree.position(self.at)));
         Ok(())
+    }
+
+    /// The result after the moves counts, and a tag that says otherwise is kept as it is.
+    fn conclude(&mut self, outcome: Outcome) {
+        if self.tree.result.is_some_and(|tagged| tagged != outcome) {
+            self.tree.set_tag(RESULT_TAG, Some(self.tree.result_text()));
+        }
+        self.tree.result = Some(outcome);
+    }
+
+    fn forfeit_both(&mut self) {
+        match (self.tree.result, self.tree.tag(RESULT_TAG)) {
+            (None, None | Some(DOUBLE_FORFEIT)) => {
+                self.tree.set_tag(RESULT_TAG, Some(DOUBLE_FORFEIT))
+            }
+            _ => self.comment(DOUBLE_FORFEIT),
+        }
     }
 
     fn read_move(&self, word: &str) -> Result<Move, MoveError> {
@@ -109,7 +127,6 @@ impl<'t> Movetext<'t> {
 
     fn open(&mut self, tokens: &mut Tokens<'_>) -> Result<(), RecordError> {
         match self.tree.parent(self.at).filter(|_| !self.is_variation_empty()) {
-            _ if self.variations == Variations::Skip => drop(tokens.rest_of_parenthesis()?),
             None => self.comment(&format!("({})", tokens.rest_of_parenthesis()?)),
             Some(_) if self.interrupted.len() == GameTree::MAX_NESTING => {
                 let limit = GameTree::MAX_NESTING;

@@ -6,17 +6,29 @@ use crate::{Colour, GameTree, NodeId, Outcome, Position, Step};
 
 /// The version of the written form. A record without a `Format` tag is read as this one.
 pub(super) const FORMAT: u32 = 1;
+pub(super) const RESULT_TAG: &str = "Result";
+pub(super) const DOUBLE_FORFEIT: &str = "0-0";
 const LINE_WIDTH: usize = 79;
 
 impl GameTree {
-    /// The result as a record has it: `1-0`, `0-1`, `1/2-1/2` or `*`.
+    /// The result as a record has it: `1-0`, `0-1`, `1/2-1/2`, `0-0` or `*`.
     pub fn result_text(&self) -> &'static str {
         match self.result {
             Some(Outcome::Win(Colour::White)) => "1-0",
             Some(Outcome::Win(Colour::Black)) => "0-1",
             Some(Outcome::Draw) => "1/2-1/2",
+            None if self.tag(RESULT_TAG) == Some(DOUBLE_FORFEIT) => DOUBLE_FORFEIT,
             None => "*",
         }
+    }
+
+    /// Clears the result, and returns what the record stated: its tag's own words, if it had any.
+    pub fn take_result(&mut self) -> Option<String> {
+        let usual = self.result.map(|_| self.result_text());
+        let stated = Vec::from_iter(usual.into_iter().chain(self.tag(RESULT_TAG))).join(" ");
+        self.set_tag(RESULT_TAG, None);
+        self.result = None;
+        Some(stated).filter(|text| !text.is_empty())
     }
 
     fn all_tags(&self) -> Vec<(&str, String)> {
@@ -27,7 +39,9 @@ impl GameTree {
         if *start != Position::start() {
             tags.push(("Position", start.to_string()));
         }
-        tags.push(("Result", self.result_text().to_owned()));
+        if self.tag(RESULT_TAG).is_none() {
+            tags.push((RESULT_TAG, self.result_text().to_owned()));
+        }
         tags.push(("Format", FORMAT.to_string()));
         tags
     }
@@ -56,8 +70,7 @@ impl GameTree {
     /// A node's move with its annotation. Black's is numbered only where a line begins or resumes.
     fn pieces(&self, id: NodeId, begins_line: bool) -> Vec<String> {
         let annotation = self.annotation(id);
-        let braced = |text: &str| (!text.is_empty()).then(|| format!("{{{text}}}"));
-        let mut pieces = Vec::from_iter(braced(annotation.introduction()));
+        let mut pieces = Vec::from_iter(comment(annotation.introduction()));
         let mut glyphs = annotation.glyphs.iter().peekable();
         if let Some((before, played)) = self.last_move(id) {
             let mark =
@@ -71,13 +84,25 @@ impl GameTree {
             });
         }
         pieces.extend(glyphs.map(|glyph| format!("${}", glyph.0)));
-        pieces.extend(braced(annotation.comment()));
+        pieces.extend(comment(annotation.comment()));
         pieces
+    }
+}
+
+/// Braces cannot hold a `}`, so a comment with one goes on lines that start with `%`.
+fn comment(text: &str) -> Option<String> {
+    match text {
+        "" => None,
+        _ if text.contains('}') => Some(format!("\n% {}\n", text.replace('\n', "\n% "))),
+        _ => Some(format!("{{{text}}}")),
     }
 }
 
 impl fmt::Display for GameTree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.title().is_empty() {
+            writeln!(f, "{}\n", self.title())?;
+        }
         for (name, value) in self.all_tags() {
             let value = value.replace('\\', r"\\").replace('"', "\\\"");
             writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))?;

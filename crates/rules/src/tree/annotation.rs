@@ -20,7 +20,7 @@ impl Annotation {
         &self.introduction
     }
 
-    /// Replaces the comment. A record cannot hold `}` or a control code in one, so those change.
+    /// Replaces the comment. A control code in it is replaced.
     pub fn set_comment(&mut self, text: &str) {
         self.comment = writable(text);
     }
@@ -39,10 +39,9 @@ pub(crate) fn append(comment: &mut String, text: &str) {
     comment.push_str(&text);
 }
 
-/// A comment that fits between braces, with nothing in it that a terminal would obey.
-fn writable(text: &str) -> String {
+/// Text with nothing in it that a terminal would obey.
+pub(super) fn writable(text: &str) -> String {
     let safe = |letter: char| match letter {
-        '}' => ')',
         '\r' => '\n',
         '\n' | '\t' => letter,
         _ if letter.is_control() => '\u{fffd}',

@@ -36,9 +36,11 @@ pub struct GameTree {
     rules: Rules,
     /// A removed node keeps its place here, so that no id is ever used twice.
     nodes: Vec<Node>,
+    title: String,
     /// The stated result of the main line.
     pub result: Option<Outcome>,
-    /// Tags such as `White` and `Black`, but not those for the rules, the start and the result.
+    /// Tags such as `White` and `Black`, but not those for the rules and the start. It has the tag
+    /// `Result` only if that says something else than [`Self::result`], such as a result in words.
     pub tags: Vec<(String, String)>,
 }
 
@@ -66,12 +68,22 @@ impl GameTree {
 
     /// A tree with no moves and no tags.
     pub fn new(rules: Rules, start: Position) -> Self {
-        Self { rules, nodes: vec![Node::new(None, start, 0)], result: None, tags: Vec::new() }
+        let nodes = vec![Node::new(None, start, 0)];
+        Self { rules, nodes, title: String::new(), result: None, tags: Vec::new() }
     }
 
     /// The rules it is played under.
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The prose above its tags, or nothing.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub(crate) fn set_title(&mut self, text: &str) {
+        self.title = annotation::writable(text);
     }
 
     /// The value of the first tag with a name, in any letter case.
@@ -223,7 +235,8 @@ impl PartialEq for GameTree {
             }
             waiting.extend(iter::zip(own.children.clone(), theirs.children.clone()));
         }
-        (self.rules, self.result, &self.tags) == (other.rules, other.result, &other.tags)
+        (self.rules, &self.title, self.result, &self.tags)
+            == (other.rules, &other.title, other.result, &other.tags)
     }
 }
 

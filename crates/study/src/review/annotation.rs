@@ -3,19 +3,17 @@
 
 use lasca_rules::{GameTree, Glyph, Move, Naming, NodeId};
 
+use super::chances::{Chances, line_to};
 use super::{MARKS, Review};
 
-/// White's chances in percent before each ply of the main line, with `-` for one not reviewed.
-pub(crate) const CHANCES_TAG: &str = "Review";
 /// The most plies of a better line that become a variation.
 const VARIATION_PLIES: usize = 8;
 
 impl Review {
-    /// Writes itself into the line that ends at `end`, in place of any earlier review's verdicts.
-    /// A person's own marks and comments stay.
+    /// Writes itself into the line that ends at `end`, in place of what an earlier review said of
+    /// the same positions. A person's own marks and comments stay.
     pub fn annotate(&self, tree: &mut GameTree, end: NodeId, naming: Naming) {
-        let mut line: Vec<NodeId> = tree.ancestors(end).collect();
-        line.reverse();
+        let line = line_to(tree, end);
         for (&id, before) in line[1..].iter().zip(&self.evaluations) {
             if before.is_some() {
                 erase_verdict(tree, id);
@@ -32,28 +30,12 @@ impl Review {
                 moves.iter().take(VARIATION_PLIES).fold(before, |id, &played| tree.add(id, played));
             }
         }
-        if tree.variation_start(end).is_none() {
-            let percent = |chances: &Option<f32>| {
-                chances.map_or("-".to_owned(), |it| format!("{:.0}", 100.0 * it))
-            };
-            let all: Vec<String> = self.evaluations.iter().map(percent).collect();
-            tree.set_tag(CHANCES_TAG, Some(&all.join(" ")));
+        let mut chances = Chances::read(tree, tree.end_of_line(NodeId::ROOT));
+        for (&id, evaluation) in line.iter().zip(&self.evaluations) {
+            evaluation.iter().for_each(|&share| chances.set(id, share));
         }
+        chances.write(tree, Some(end));
     }
-}
-
-/// The evaluations of a review of the main line, if the tree holds one.
-pub(crate) fn evaluations(tree: &GameTree) -> Option<Vec<Option<f32>>> {
-    let read = |word: &str| match word {
-        "-" => Some(None),
-        _ => word
-            .parse()
-            .ok()
-            .filter(|&percent: &u8| percent <= 100)
-            .map(|it| Some(f32::from(it) / 100.0)),
-    };
-    let all: Option<Vec<_>> = tree.tag(CHANCES_TAG)?.split_whitespace().map(read).collect();
-    all.filter(|all| !all.is_empty())
 }
 
 /// A review's comment on a move.

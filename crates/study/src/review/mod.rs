@@ -1,6 +1,7 @@
 //! Going over a game: where each side's chances fell, and what was better.
 
 pub(crate) mod annotation;
+pub(crate) mod chances;
 
 use lasca_rules::{Colour, Game, Move, Naming, Position};
 use lasca_search::{Limits, Line, Score, Value};
@@ -100,8 +101,10 @@ pub(crate) fn shortfall(evaluations: &[Option<f32>]) -> Option<String> {
     let (plies, missing) =
         (evaluations.len() - 1, evaluations.iter().filter(|it| it.is_none()).count());
     let done = plies.saturating_sub(missing);
+    let is_the_end = evaluations[..missing].iter().all(Option::is_none);
+    let which = if is_the_end { "the last " } else { "" };
     (missing > 0).then(|| {
-        format!("The review was cut short: it covers only the last {done} of {plies} plies.")
+        format!("The review was cut short: it covers only {which}{done} of {plies} plies.")
     })
 }
 

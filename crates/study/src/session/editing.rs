@@ -4,7 +4,8 @@ use lasca_rules::{Glyph, NodeId};
 
 use super::setup::TERMINATION_TAG;
 use super::{Refusal, Session};
-use crate::review::annotation::{CHANCES_TAG, evaluations, verdict};
+use crate::review::annotation::verdict;
+use crate::review::chances::Chances;
 
 const MAX_COMMENT_BYTES: usize = 10_000;
 
@@ -77,15 +78,17 @@ impl Session {
         if end == old_end || is_problem {
             return;
         }
-        if self.tree.result.is_some() && rules.outcome(self.tree.position(old_end)).is_none() {
-            let reason = self.tree.tag(TERMINATION_TAG).unwrap_or_default();
-            let text = format!("{} {reason}", self.tree.result_text());
+        let on_board = rules.outcome(self.tree.position(old_end));
+        let is_plain = self.tree.result == on_board && self.tree.tag("Result").is_none();
+        if let Some(stated) = self.edit().take_result().filter(|_| !is_plain) {
+            let text = format!("{stated} {}", self.tree.tag(TERMINATION_TAG).unwrap_or_default());
             self.edit().annotation_mut(old_end).add_comment(&text);
             self.edit().set_tag(TERMINATION_TAG, None);
         }
         self.edit().result = rules.outcome(self.tree.position(end));
-        if evaluations(&self.tree).is_some() && !self.tree.ancestors(end).any(|id| id == old_end) {
-            self.edit().set_tag(CHANCES_TAG, None);
+        let chances = Chances::read(&self.tree, old_end);
+        if !chances.is_empty() {
+            chances.write(self.edit(), None);
         }
     }
 

@@ -21,11 +21,9 @@ struct Override {
 impl Overrides {
     /// Adds the keys of a TOML file, which messages call `name`.
     pub fn add_file(&mut self, name: &str, text: &str) -> Result<(), ConfigError> {
+        let line_ends = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
         let place = |offset: usize| {
-            format!(
-                "{name}, line {}",
-                text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
-            )
+            format!("{name}, line {}", line_ends.partition_point(|&end| end < offset) + 1)
         };
         let malformed = |cause: toml::de::Error| {
             ConfigError(format!(
@@ -106,6 +104,9 @@ impl Config {
                     })?;
                 }
                 None if key == "format" && value.as_integer() == Some(FORMAT) => {}
+                None if key == "format" && value.as_integer().is_none_or(|it| it < FORMAT) => {
+                    return Err(refuse(format!("`format` must be 1 or {FORMAT}, not {value}")));
+                }
                 None if key == "format" => {
                     return Err(refuse(format!(
                         "this release reads format {FORMAT}, not {value}; upgrade lasca"
@@ -186,6 +187,7 @@ mod tests {
             ("network.family = 'dense'", "`network.family` must be patterns or sparse or tower"),
             ("selfplay.min_games = 101", "`selfplay.min_games` (101) must not be above"),
             ("format = 3", "upgrade lasca"),
+            ("format = 0", "`format` must be 1 or 2"),
             ("gate.max_interval = 2", "it has gone, since a gate is held whenever"),
             ("search.kind = 'uct'", "`search.kind` must be best-first or puct"),
             ("My settings\nseed = 1", "my.toml, line 1: not TOML"),
@@ -193,6 +195,13 @@ mod tests {
             let error = with_file(text).unwrap_err().to_string();
             assert!(error.contains(message), "{error}");
         }
+    }
+
+    /// A reader that counted the lines before each key would take many minutes over this.
+    #[test]
+    fn a_file_of_very_many_keys_is_refused_at_its_first() {
+        let text = String::from_iter((0..200_000).map(|number| format!("key{number} = 1\n")));
+        assert!(with_file(&text).unwrap_err().to_string().contains("line 1: unknown key `key0`"));
     }
 
     #[test]

@@ -223,7 +223,7 @@ mod tests {
             weights[layer].iter().map(|it| sign(layer) * it).collect()
         });
         let [good, bad] = [weights.clone(), turned.unwrap()]
-            .map(|it| Agent::new(Generation(0), &it, &Device::default()));
+            .map(|it| Agent::new(Generation(0), &it, &Device::default()).unwrap());
         for search in ["gate.nodes=0", "gate.nodes=32"] {
             let config = Config::for_tests(&[search]);
             for (candidate, best, decision) in
@@ -256,6 +256,7 @@ mod tests {
                 &Weights::random(config.shape(), Seed(seed)),
                 &Device::default(),
             )
+            .unwrap()
         });
         let against_one = |candidate: &Agent| {
             judge(&config, candidate, &one, 30, None, &Stop::default()).unwrap().0

@@ -2,6 +2,7 @@
 
 mod files;
 mod inbox;
+mod kept_game;
 mod retention;
 mod shards;
 mod store;
@@ -10,10 +11,12 @@ mod tensorboard;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lasca_files::SizeLimit;
 use lasca_net::{Checkpoint, FormatError, Weights};
 
 pub use files::{read_stored, write_atomically};
 pub(crate) use inbox::{Arrival, worker_of};
+pub use kept_game::KeptGame;
 pub(crate) use store::{Saved, Store};
 
 use crate::error::{Error, at};
@@ -62,7 +65,7 @@ impl Run {
     /// The stored config. A key that is newer than the run takes its value from `defaults`.
     pub fn config(&self, defaults: &Config) -> Result<Config, Error> {
         let path = self.root.join(CONFIG);
-        let text = lasca_files::read_text(&path).map_err(at(&path))?;
+        let text = lasca_files::read_text(&path, SizeLimit::SETTINGS).map_err(at(&path))?;
         Ok(defaults.with_file(&path.to_string_lossy(), &text)?)
     }
 
@@ -87,7 +90,10 @@ impl Run {
 
     /// What has changed for the run, if an earlier release was the last to train it.
     pub(crate) fn upgrade_notes(&self) -> Vec<String> {
-        migrate::notes_on(&lasca_files::read_text(&self.root.join(CONFIG)).unwrap_or_default())
+        migrate::notes_on(
+            &lasca_files::read_text(&self.root.join(CONFIG), SizeLimit::SETTINGS)
+                .unwrap_or_default(),
+        )
     }
 
     /// The file of a generation's candidate, or if none is named, of the best.

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use lasca_rules::Record;
 use lasca_search::Stop;
 
 use super::files::{files_in, make_folder, remove};
 use super::{Run, SHARDS, Store, read_stored};
 use crate::intake::Digest;
-use crate::replay::Replay;
 use crate::shard::Shard;
-use crate::{Config, Error, Generation, Sample};
+use crate::{Config, Error, Generation};
 
 const OWN_SHARD: &str = "trainer.shard";
 
@@ -23,11 +21,6 @@ pub(super) fn read_shard(path: &Path, config: &Config) -> Result<(Shard, Digest)
 }
 
 impl Run {
-    /// The self-play games that the run still keeps, newest first, as records.
-    pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
-        self.each_game(record)
-    }
-
     /// The digests of a generation's shards, each read as it is reached.
     pub(crate) fn digests(
         &self,
@@ -38,32 +31,7 @@ impl Run {
         Ok(paths.into_iter().map(|path| read_shard(&path, config).map(|(_, digest)| digest)))
     }
 
-    /// What the learner is given of the games that the run still keeps: each game's positions with
-    /// their targets, newest game first. `config` gives the value target's λ.
-    pub fn samples(
-        &self,
-        config: &Config,
-    ) -> Result<impl Iterator<Item = Result<Vec<Sample>, Error>>, Error> {
-        self.each_game(move |_, game| Sample::all_in(game, config.td_lambda(game.network)))
-    }
-
-    fn each_game<T: Send, F: Fn(&Shard, &Replay<'_>) -> T + Sync>(
-        &self,
-        convert: F,
-    ) -> Result<impl Iterator<Item = Result<T, Error>> + use<T, F>, Error> {
-        let read = move |path: PathBuf| {
-            let shard: Shard = read_stored(&path)?;
-            let parts = shard.replay(|part: &mut Vec<T>, game| part.push(convert(&shard, game)));
-            parts.map_err(|cause| Error::Format(path, cause))
-        };
-        let of_shard = move |path: PathBuf| match read(path) {
-            Ok(parts) => parts.into_iter().flatten().rev().map(Ok).collect(),
-            Err(damage) => vec![Err(damage)],
-        };
-        Ok(self.shards_newest_first()?.into_iter().flat_map(of_shard))
-    }
-
-    fn shards_newest_first(&self) -> Result<Vec<PathBuf>, Error> {
+    pub(super) fn shards_newest_first(&self) -> Result<Vec<PathBuf>, Error> {
         let (last, mut paths) = (self.progress()?.generation, Vec::new());
         for generation in
             self.generations_in(SHARDS, "")?.into_iter().filter(|&found| found <= last)
@@ -73,16 +41,6 @@ impl Run {
         paths.reverse();
         Ok(paths)
     }
-}
-
-fn record(shard: &Shard, game: &Replay<'_>) -> Record {
-    let player = format!("generation {}", shard.network);
-    let mut record = Record::new(game.game())
-        .with_tag("Event", &format!("self-play, producer {}, game {}", shard.producer, game.number))
-        .with_tag("White", &player)
-        .with_tag("Black", &player);
-    record.result = Some(game.outcome);
-    if game.is_played_out() { record } else { record.with_tag("Termination", "adjudicated") }
 }
 
 impl Store {

@@ -61,7 +61,7 @@ impl Store {
                 Ok(Self { events: EventFile::new(&run.root.join(TENSORBOARD))?, run, lock })
             }
             Err(TryLockError::WouldBlock) => Err(Error::Locked(run.root)),
-            Err(TryLockError::Error(cause)) => Err(Error::Io(lock_path, cause)),
+            Err(TryLockError::Error(cause)) => Err(Error::NoLocks(run.root, cause)),
         }
     }
 

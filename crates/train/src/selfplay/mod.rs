@@ -24,7 +24,8 @@ const LONGEST_SERIES: u64 = 16;
 
 /// Plays self-play games on the current `rayon` pool and the CPU, only so that they can be timed.
 pub fn play_for_timing(config: &Config, weights: &Weights, games: u64) {
-    let agent = Agent::new(Generation(0), weights, &Device::default());
+    let agent =
+        Agent::new(Generation(0), weights, &Device::default()).expect("it has played before");
     play(config, &agent, Producer::TRAINER, 0..games, &Stop::default())
         .expect("nothing stops it, and a CPU does not fail");
 }

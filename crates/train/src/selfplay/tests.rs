@@ -13,7 +13,7 @@ pub(crate) const PUCT: &[&str] =
 
 fn played(config: &Config, producer: Producer, numbers: Range<u64>) -> (Shard, Cost) {
     let weights = Weights::random(config.shape(), Seed(1));
-    let agent = Agent::new(Generation(0), &weights, &Device::default());
+    let agent = Agent::new(Generation(0), &weights, &Device::default()).unwrap();
     play(config, &agent, producer, numbers, &Stop::default()).unwrap()
 }
 

@@ -35,7 +35,7 @@ impl Trainer {
         let mut learner = self.learner.clone();
         let learnt = learn(&mut learner, &self.window, config, generation, stop)?;
         let checkpoint = checkpoint(config, &progress, learner.candidate()?);
-        let candidate = Agent::new(generation, &checkpoint.weights, &self.setup.device);
+        let candidate = Agent::new(generation, &checkpoint.weights, &self.setup.device)?;
 
         let learner_seconds = started.elapsed().as_secs_f64();
         let save = || {

@@ -70,8 +70,8 @@ impl Trainer {
             Ok(run) if run.progress().is_ok() || !setup.has_sources() => {
                 let stored = run.config(defaults)?;
                 let mut config = stored.with(overrides)?;
-                // A preset, or another run's config, says 0 and does not mean to make the network young.
-                if config.learner.prior_games == 0 {
+                // A preset, or another run's config, does not know what this run's weights grew from.
+                if config.learner.prior_games == 0 || stored.learner.prior_games == 0 {
                     config.learner.prior_games = stored.learner.prior_games;
                 }
                 config
@@ -95,10 +95,10 @@ impl Trainer {
         let history = store.rewind(&progress)?;
         let learner = Learner::restore(&learner, &setup.device);
         Ok(Self {
-            latest: Agent::new(progress.generation, &learner.candidate()?, &setup.device),
+            latest: Agent::new(progress.generation, &learner.candidate()?, &setup.device)?,
             learner,
             upgrade_notes,
-            best: Agent::new(progress.best(), &best, &setup.device),
+            best: Agent::new(progress.best(), &best, &setup.device)?,
             window: refill_window(store.run(), &config, &progress, &mut damage, &setup.stop)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             state_saved: (progress.generation, Instant::now()),

@@ -83,8 +83,7 @@ impl Setup {
         let floats =
             batch * Square::COUNT * shape.width() * 2 * shape.blocks() * (Shape::REACH + 5);
         let is_on_host = shape.family() == Family::Tower && self.device.gpu_name().is_none();
-        if is_on_host && std::hint::black_box(Vec::<f32>::new()).try_reserve_exact(floats).is_err()
-        {
+        if is_on_host && !lasca_files::fits_in_memory(floats * size_of::<f32>()) {
             return Err(Error::Source(format!(
                 "this tower needs about {} MiB for a batch of {batch}, which is more memory than there is; lower learner.batch",
                 floats >> 18

@@ -4,7 +4,8 @@ use lasca_rules::{Colour, GameTree, Naming, NodeId, Step};
 use serde::Serialize;
 
 use crate::Session;
-use crate::review::annotation::{evaluations, verdict};
+use crate::review::annotation::verdict;
+use crate::review::chances::evaluations;
 use crate::review::shortfall;
 
 /// The whole game. Making one takes time in its size, so screens keep it for a

@@ -1,26 +1,29 @@
+//! `lasca analyse`.
+
+mod reviews;
+
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::ProgressBar;
-use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position};
+use lasca_rules::{Colour, Game, Position};
 use lasca_search::{Limits, Line, Value};
-use lasca_study::view::{LineView, ReviewView};
+use lasca_study::view::LineView;
 use lasca_study::wording::ending;
-use lasca_study::{Analyser, Mistake, REVIEW_NODES, Review, Searcher};
+use lasca_study::{Analyser, REVIEW_NODES, Searcher};
 use serde_json::json;
 
 use crate::diagram::{TEXT_WIDTH, best_line, diagram};
-use crate::options::{NamingArgs, RulesArgs, milliseconds};
+use crate::options::{NamingArgs, RulesArgs, ThreadArgs, milliseconds};
 use crate::output::{self, say};
 use crate::player::{self, Contender};
-use crate::{records, review_text, signals, text_file};
+use crate::records::Records;
+use crate::{records, signals};
 
 const USUAL_MOVETIME: Duration = Duration::from_secs(2);
 
-/// Show the best lines in a position, or review a game for mistakes
+/// Show the best lines in a position, or review games for mistakes
 #[derive(Debug, clap::Args)]
 #[command(after_help = format!("{}
 
@@ -29,13 +32,13 @@ Examples:
   lasca analyse --position 'c3W e3w c5b e7b w 0' --lines 2
   lasca analyse game.txt --annotate reviewed.txt", player::HELP))]
 pub(crate) struct Args {
-    /// A game record to review
+    /// Game records to review; - for standard input
     #[arg(conflicts_with_all = ["position", "moves", "lines"])]
     file: Option<PathBuf>,
-    /// Which game in the file
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "file")]
-    game: u32,
-    /// Write the record, with a mark, a comment and a better line at each mistake, to a new file
+    /// Only this game of the file, from 1
+    #[arg(long, value_name = "N", requires = "file")]
+    game: Option<usize>,
+    /// Write the records, with a mark, a comment and a better line at each mistake, to a new file
     #[arg(long, value_name = "FILE", requires = "file")]
     annotate: Option<PathBuf>,
     /// The position to analyse
@@ -58,9 +61,11 @@ pub(crate) struct Args {
     nodes: Option<u64>,
     #[command(flatten)]
     naming: NamingArgs,
-    /// Print JSON
+    /// Print JSON: in a review, a line for each game
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -75,12 +80,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         _ if args.file.is_some() => Limits::nodes(REVIEW_NODES),
         _ => Limits::time(USUAL_MOVETIME),
     });
+    let records = args
+        .file
+        .as_ref()
+        .map(|path| Records::read(path, args.rules, rules, naming))
+        .transpose()?;
     limits.stop = signals::catch()?;
-    match &args.file {
-        Some(path) => {
-            let (_, tree) = records::open(path, args.game, args.rules, rules, naming)?;
-            review(args, tree, &searcher, &limits)
-        }
+    match &records {
+        Some(records) => reviews::run(args, records, &searcher, &limits),
         None => best_lines(
             args,
             &records::from_flags(&args.position, &args.moves, rules, naming)?,
@@ -88,53 +95,6 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             limits,
         ),
     }
-}
-
-fn review(args: &Args, mut tree: GameTree, searcher: &Searcher, limits: &Limits) -> Result<()> {
-    let annotated = args.annotate.as_deref().map(text_file::begin).transpose()?;
-    let (end, naming) = (tree.end_of_line(NodeId::ROOT), args.naming.get());
-    let bar = ProgressBar::new(tree.ply(end) as u64);
-    let review =
-        Review::new(&tree.game(end), searcher, limits, |done| bar.set_position(done as u64));
-    bar.finish_and_clear();
-    review.annotate(&mut tree, end, naming);
-    let saved = annotated
-        .map_or(Ok(()), |mut file| write!(file, "{tree}").and_then(|()| file.finish().map(drop)));
-    let shown = if args.json {
-        let mistakes: Vec<_> = review.mistakes.iter().map(|it| mistake_json(it, naming)).collect();
-        let evaluations: Vec<_> =
-            review.evaluations.iter().map(|chances| chances.map(short)).collect();
-        output::json(
-            &json!({ "evaluations": evaluations, "mistakes": mistakes, "complete": review.shortfall().is_none() }),
-        )
-    } else {
-        say!(
-            "{}",
-            review_text::write(&ReviewView::of(&tree, naming).expect("it was just annotated"))
-        )
-    };
-    saved.context("--annotate was not written")?;
-    Ok(shown?)
-}
-
-fn mistake_json(mistake: &Mistake, naming: Naming) -> serde_json::Value {
-    let Mistake { ply, position, played, score, better, mark, kind, .. } = mistake;
-    json!({
-        "ply": ply,
-        "colour": position.mover(),
-        "played": naming.write(position, *played),
-        "mark": mark,
-        "kind": kind,
-        "before": short(Value::from(better.score).chances()),
-        "after": short(Value::from(*score).chances()),
-        "better": naming.write(position, better.moves[0]),
-        "line": better.moves.iter().map(ToString::to_string).collect::<Vec<_>>(),
-    })
-}
-
-/// Chances without the digits that widening to `f64` would invent.
-fn short(chances: f32) -> f64 {
-    (f64::from(chances) * 1e6).round() / 1e6
 }
 
 fn best_lines(args: &Args, game: &Game, searcher: &Searcher, mut limits: Limits) -> Result<()> {
