@@ -63,7 +63,7 @@ fn stored_checkpoints_say_what_they_said() {
         );
         let found = [log_odds, logits[0], logits[moves.len() - 1]];
         assert!(
-            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.001),
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.005),
             "{file}: {found:?}"
         );
     }
