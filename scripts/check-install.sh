@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the last commit as a user would, uses it from an empty folder, and builds the packages.
+# Installs the last commit as a user would, uses it from an empty folder, and builds a program on its
+# crates, and builds the packages.
 # It needs curl and jq. From cold it compiles burn three times; set CARGO_TARGET_DIR to keep that work.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,5 +25,16 @@ mkdir "$home/empty"
     curl --fail --silent "${address/\?/puzzles.js?}" | grep --count puzzlesPage
     curl --fail --silent "${address/\?/api/puzzles?}" | jq --exit-status '.puzzles[0].credit == "unaided"'
 )
+
+# The program in the manual, as a project of its own.
+block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" docs/architecture.md; }
+mkdir -p "$home/outside/src"
+{
+    printf '[package]\nname = "outside"\nedition = "2024"\n'
+    block toml | sed "s|URL|file://$PWD|"
+} >"$home/outside/Cargo.toml"
+block rust >"$home/outside/src/main.rs"
+cargo run --release --manifest-path "$home/outside/Cargo.toml" | grep '^Elo +'
+
 cargo package --workspace --locked
 echo "check-install: passed"

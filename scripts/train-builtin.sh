@@ -18,4 +18,4 @@ cargo build --release --locked
 target/release/lasca train --run "$run" --for "${1:-2h}" --config long "${flags[@]}"
 best=$(target/release/lasca status "$run" --json | jq --raw-output .best)
 # gzip keeps the file under 4 MB.
-gzip -9 -n <"$best" >"crates/cli/player/$file"
+gzip -9 -n <"$best" >"crates/players/networks/$file"

@@ -22,7 +22,7 @@ fn a_node_limited_tournament_is_ranked_and_does_not_depend_on_the_threads() {
 fn a_sequential_test_stops_early_either_way() {
     for (players, decision) in [("alphabeta random", "h1"), ("random alphabeta", "h0")] {
         let played = &Scratch::new()
-            .json(&format!("bench --sprt {players} --nodes 100 --pairs 200"))["matches"][0];
+            .json(&format!("bench {players} --sprt --nodes 100 --pairs 200"))["matches"][0];
         assert!(
             played["sprt"]["decision"] == decision && played["pairs"].as_u64() < Some(50),
             "{played}"
@@ -113,10 +113,10 @@ fn an_engine_that_misbehaves_forfeits_with_a_reason_and_the_match_goes_on() {
 
 #[test]
 fn the_bounds_of_a_sequential_test_can_follow_it_as_a_word() {
-    let played = Scratch::new().json("bench --sprt -5,10 alphabeta random --nodes 50");
+    let played = Scratch::new().json("bench --sprt 5,10 alphabeta random --nodes 50");
     assert_eq!(
         (&played["matches"][0]["sprt"]["elo0"], &played["players"][0]["name"]),
-        (&(-5.0).into(), &"alphabeta".into())
+        (&5.0.into(), &"alphabeta".into())
     );
 }
 

@@ -82,3 +82,16 @@ fn every_command_has_an_example_and_is_completed() {
         assert_has(&completions, &format!("lasca,{command})"));
     }
 }
+
+#[test]
+fn config_explains_every_setting_in_a_file_that_train_takes() {
+    let scratch = Scratch::new();
+    let explained = scratch.output("config smoke");
+    assert_has(&explained, "# Positions in a step.\nbatch = 256  # 1 to 65536\n");
+    scratch.write("my.toml", explained);
+    for (run, config) in [("a", "my.toml"), ("b", "smoke")] {
+        scratch.succeed(&format!("train --run {run} --config {config} --generations 0"), "");
+    }
+    assert_eq!(scratch.read("a/config.toml"), scratch.read("b/config.toml"));
+    scratch.refuses("config lung", "the presets are default, long");
+}

@@ -2,7 +2,7 @@ use std::fs;
 
 use half::{bf16, f16};
 use lasca_net::Checkpoint;
-use lasca_train::read_stored;
+use lasca_run::read_stored;
 use safetensors::SafeTensors;
 use safetensors::tensor::{Dtype, TensorView};
 

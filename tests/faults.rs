@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use lasca_net::{Checkpoint, Stored};
-use lasca_train::read_stored;
+use lasca_net::Checkpoint;
+use lasca_run::read_stored;
+use lasca_store::Stored;
 use serde::{Deserialize, Serialize};
 
 use crate::scratch::{Scratch, TINY, TOWER, assert_has};

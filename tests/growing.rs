@@ -1,7 +1,7 @@
 //! Starting a run on the games or the weights of another.
 
 use lasca_net::{Checkpoint, Family};
-use lasca_train::read_stored;
+use lasca_run::read_stored;
 
 use crate::scratch::{Scratch, TINY, TOWER, assert_has, files_below};
 
@@ -20,9 +20,9 @@ fn a_run_of_another_shape_learns_from_an_earlier_runs_games() {
     let results = scratch.json("bench new@1 alone@1 --nodes 1 --pairs 100");
     assert!(results["players"][0]["score"].as_f64().unwrap() > 0.7, "{results}");
 
-    // The same command resumes, and imports nothing more.
+    // The old run had kept 20 generations. The same command resumes, and imports nothing more.
     assert_has(&scratch.train("new", 2, flags), "resumed at generation 1");
-    assert_eq!(scratch.json("status new")["games"], 4600 + 40);
+    assert_eq!(scratch.json("status new")["games"], 2000 + 40);
     let origin = scratch.json("status new/checkpoints/000002.ckpt");
     assert!(origin["games_from"].as_str().unwrap().ends_with("old") && origin["rules"] == "rejump");
     assert!(before == files_below(&scratch.path("old")));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use lasca_net::{Checkpoint, Inference, Network};
 use lasca_rules::{Position, Variant};
-use lasca_train::read_stored;
+use lasca_run::read_stored;
 
 use crate::scratch::{Scratch, assert_has, files_below};
 

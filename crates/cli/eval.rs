@@ -7,14 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use encoding_rs_io::DecodeReaderBytes;
+use lasca_arena::positions;
 use lasca_learn::{Device, Model};
+use lasca_players::PlayerSpec;
 use lasca_rules::{Position, Rules};
+use lasca_store::SizeLimit;
 use serde_json::{Map, Value, json};
 
 use crate::options::RulesArgs;
 use crate::output::say;
-use crate::player::Contender;
-use crate::{positions, user_files};
+use crate::user_files;
 
 /// Captures can recur without end, so a line of them is followed only this far.
 const MAX_CAPTURES: usize = 40;
@@ -42,9 +44,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let contender = Contender::load(&args.player)?;
-    let rules = args.rules.resolve(contender.rules())?;
-    ensure!(contender.checkpoint().is_some(), "--player must be a network");
+    let spec = PlayerSpec::load(&args.player)?;
+    let rules = args.rules.resolve(spec.rules())?;
+    ensure!(spec.checkpoint().is_some(), "--player must be a network");
     let mut models = HashMap::new();
     let mut answer = |rules: Rules, position: Position| {
         ensure!(
@@ -52,17 +54,20 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             "its tags give other rules than the flags; change one or the other"
         );
         let model = models.entry(rules.variant).or_insert_with(|| {
-            let checkpoint = contender.checkpoint_for(rules.variant).expect("it is a network");
+            let checkpoint = spec.checkpoint_for(rules.variant).expect("it is a network");
             Model::new(&checkpoint.weights, &Device::default())
         });
         Ok(say!("{}", describe(model, rules, &position)?)?)
     };
     let mut lines =
-        user_files::lines(BufReader::new(DecodeReaderBytes::new(io::stdin()))).peekable();
+        lasca_store::lines(BufReader::new(DecodeReaderBytes::new(io::stdin()))).peekable();
     match (&args.file, args.position) {
-        (Some(path), _) if !user_files::is_stream(path) => {
-            positions::read(path, rules, &mut answer)
-        }
+        (Some(path), _) if !user_files::is_stream(path) => positions::read(
+            &user_files::name(path),
+            &user_files::read(path, SizeLimit::DATA)?,
+            rules,
+            &mut answer,
+        ),
         (None, Some(position)) => answer(rules, position),
         (None, None) if io::stdin().is_terminal() || lines.peek().is_none() => {
             answer(rules, Position::start())

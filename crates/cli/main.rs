@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod completions;
+mod config;
 mod diagram;
 mod eval;
 mod export;
@@ -12,15 +13,12 @@ mod options;
 mod output;
 mod perft;
 mod play;
-mod player;
-mod positions;
-mod presets;
+mod progress;
 mod puzzles;
 mod records;
 mod replay;
 mod report;
 mod review_text;
-mod seeds;
 mod serve;
 mod signals;
 mod solve;
@@ -28,7 +26,6 @@ mod speed;
 mod status;
 mod sweep;
 mod train;
-mod trend;
 mod ugi;
 mod user_files;
 mod worker;
@@ -43,6 +40,7 @@ use clap::Parser;
 #[command(name = "lasca", version, max_term_width = 100)]
 enum Command {
     Train(train::Args),
+    Config(config::Args),
     Worker(worker::Args),
     Status(status::Args),
     Bench(bench::Args),
@@ -65,7 +63,7 @@ enum Command {
 }
 
 fn parse() -> Command {
-    let arguments = bench::attach_sprt_bounds(std::env::args_os().collect());
+    let arguments = Vec::from_iter(std::env::args_os());
     Command::try_parse_from(&arguments).unwrap_or_else(|refusal| {
         // On a terminal, clap would echo an argument with any escape codes that it has.
         if refusal.use_stderr()
@@ -81,6 +79,7 @@ fn parse() -> Command {
 fn main() -> ExitCode {
     let result = match parse() {
         Command::Train(args) => train::run(&args),
+        Command::Config(args) => config::run(&args),
         Command::Worker(args) => worker::run(&args),
         Command::Status(args) => status::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use lasca_files::SizeLimit;
-use lasca_net::Stored;
+use lasca_players::{Atlas, NAMED_OPENINGS, opening_name};
 use lasca_rules::{Game, Naming, Position};
 use lasca_search::{Line, Value};
+use lasca_store::{SizeLimit, Stored};
 use lasca_study::view::AtlasMove;
 use lasca_study::wording::{ending, fit};
-use lasca_study::{Atlas, NAMED_OPENINGS, opening_name};
 use serde_json::json;
 
 use crate::diagram::{TEXT_WIDTH, diagram};

@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use lasca_learn::{Backend, Device};
 use lasca_net::Kernel;
+use lasca_players::MAX_THREADS;
 use lasca_rules::{Naming, Rules, Variant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::output::note;
-
-pub(crate) const MAX_THREADS: u16 = 1024;
+pub(crate) use lasca_players::milliseconds;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct RulesArgs {
@@ -128,14 +128,6 @@ impl DeviceArgs {
         }
         Ok(device)
     }
-}
-
-/// Reads a time for a move, which can be up to a day.
-pub(crate) fn milliseconds(text: &str) -> Result<Duration> {
-    let within = text.parse().ok().filter(|milliseconds| (1..=86_400_000).contains(milliseconds));
-    within
-        .map(Duration::from_millis)
-        .context("give a whole number of milliseconds, from 1 to 86400000")
 }
 
 /// Reads a span of time such as `90s` or `1h 30m`.

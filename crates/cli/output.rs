@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-pub(crate) use lasca_study::wording::printable;
 use serde::Serialize;
+
+pub(crate) use lasca_store::printable;
 
 /// Writes a line of results to standard output, and returns whether that worked.
 macro_rules! say {

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
 use lasca_host::{Host, Progress, Storage};
+use lasca_players::{EngineSpec, PlayerSpec};
 use lasca_rules::Rules;
 use lasca_search::Seed;
 use lasca_study::{Engines, Puzzle, Session, Setup, Theme};
@@ -12,7 +13,7 @@ use serde_json::json;
 
 use crate::options::{GamesArgs, NamingArgs};
 use crate::output::{note, say};
-use crate::{play, player};
+use crate::play;
 
 /// Solve puzzles: find the fastest forced win
 #[derive(Debug, clap::Args)]
@@ -69,9 +70,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     puzzles.truncate(count);
 
-    let (adviser, mut setup) = (player::adviser()?, Setup::default());
-    setup.naming = args.naming.get();
-    let engines = Engines::new(Rules::default(), adviser.clone().opponent(), adviser);
+    let setup = Setup { naming: args.naming.get(), ..Setup::default() };
+    let engines = Engines::new(
+        Rules::default(),
+        PlayerSpec::load("builtin,level=medium")?,
+        EngineSpec::builtin(),
+    );
     let storage = Storage { file: None, owns_file: false, folder: folder.clone() };
     let mut host = Host::new(Session::on_puzzles(puzzles, setup), engines, storage);
     play::show(&mut host, args.plain || !io::stdin().is_terminal())?;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use lasca_files::SizeLimit;
 use lasca_host::RecordFile;
-use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position, Record, RecordError, Rules};
+use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position, RecordError, Rules};
+use lasca_store::SizeLimit;
 
 use crate::diagram::diagram;
 use crate::options::RulesArgs;
@@ -78,12 +78,13 @@ pub(crate) fn from_flags(
     naming: Naming,
 ) -> Result<Game> {
     let text = format!("[Position \"{position}\"] {{}} {}", moves.join(" "));
-    let mut played =
-        Record::read_all(&text, rules).map_err(|cause| explain("--moves", &cause, naming))?;
+    let played =
+        GameTree::read_all(&text, rules).map_err(|cause| explain("--moves", &cause, naming))?;
     // A record may start with a title, but this may not.
-    let is_whole = played.len() == 1 && played[0].game.moves().is_empty() == moves.is_empty();
+    let is_whole =
+        played.len() == 1 && played[0].main_line().moves().is_empty() == moves.is_empty();
     ensure!(is_whole, "--moves: cannot read {:?} as moves such as c3-d4 e5xc3", moves.join(" "));
-    Ok(played.remove(0).game)
+    Ok(played[0].main_line())
 }
 
 /// The error with its place and, for a refused move, the board at that point.

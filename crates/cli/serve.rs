@@ -1,20 +1,15 @@
 //! `lasca serve`.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use lasca_net::{Checkpoint, Network};
-use lasca_rules::GameTree;
-use lasca_study::Searcher;
-use lasca_train::{Generation, Run, read_stored};
-use lasca_web::{Runs, Server, Settings};
-use serde_json::{Value, json};
+use lasca_web::Server;
 use tempfile::NamedTempFile;
 
 use crate::options::GamesArgs;
 use crate::output::{note, say};
-use crate::{player, report, signals, status};
+use crate::signals;
 
 const USUAL_PORT: u16 = 1911;
 
@@ -38,12 +33,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (games, runs, builtin) =
-        (args.games.folder()?, std::path::absolute(&args.runs)?, player::adviser()?);
-    let bind = |port: u16| {
-        let (games, runs, builtin) = (games.clone(), runs.clone(), builtin.clone());
-        Server::bind(port, Settings { games, runs, reader: Box::new(RunReader), builtin })
-    };
+    let (games, runs) = (args.games.folder()?, std::path::absolute(&args.runs)?);
+    let bind = |port: u16| Server::bind(port, &games, &runs);
     // A terminal that closes, as when `ssh -t` ends, stops the server. Under `nohup` there is none.
     let stop =
         if io::stderr().is_terminal() { signals::catch_with_hang_up()? } else { signals::catch()? };
@@ -73,35 +64,4 @@ fn open_browser(address: &str) -> io::Result<NamedTempFile> {
         r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open lasca</a>"#
     )?;
     open::that_detached(page.path()).map(|()| page)
-}
-
-struct RunReader;
-
-impl Runs for RunReader {
-    fn summary(&self, path: &Path) -> Result<Value> {
-        let mut summary = Value::from_iter(status::run_facts(path)?.0);
-        summary["generations"] = json!(Run::open(path)?.kept_generations()?);
-        Ok(summary)
-    }
-
-    fn report(&self, path: &Path) -> Result<Value> {
-        Ok(json!({ "figures": report::figures_of(path)? }))
-    }
-
-    fn games(&self, path: &Path, count: usize) -> Result<Vec<GameTree>> {
-        Ok(Run::open(path)?
-            .games()?
-            .flatten()
-            .take(count)
-            .map(|game| GameTree::from(&game.record()))
-            .collect())
-    }
-
-    fn searcher(&self, path: &Path, generation: Option<u32>) -> Result<Searcher> {
-        let checkpoint: Checkpoint =
-            read_stored(&Run::open(path)?.checkpoint(generation.map(Generation))?)?;
-        let mut searcher = Searcher::default();
-        searcher.network = Some(Network::new(&checkpoint.weights)?);
-        Ok(searcher)
-    }
 }

@@ -1,16 +1,13 @@
 //! The files that a user names. `-` is standard input or standard output.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Read, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use lasca_files::{NewFile, SizeLimit, clear_abandoned, decode};
+use lasca_store::{NewFile, SizeLimit, clear_abandoned, decode};
 
 use crate::output::{note, printable, say};
-
-/// A game of 600 plies takes about 5 kB.
-const MAX_LINE_BYTES: u64 = 1 << 20;
 
 pub(crate) fn is_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -103,16 +100,7 @@ impl Write for Output {
     }
 }
 
-/// The lines of a stream, each with its end. One that is too long is an error.
-pub(crate) fn lines(mut input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        match (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
-            Ok(0) => None,
-            Ok(length) if length as u64 == MAX_LINE_BYTES => {
-                Some(Err(io::Error::other("a line is over the limit of 1 MiB")))
-            }
-            read => Some(read.and_then(|_| decode(&line))),
-        }
-    })
+/// Writes a file of results that the same command may write again.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    lasca_store::replace(path, contents).with_context(|| path.display().to_string())
 }

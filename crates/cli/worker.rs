@@ -5,12 +5,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lasca_run::Run;
 use lasca_search::Stop;
-use lasca_train::{Run, Worker};
+use lasca_train::Worker;
 
 use crate::options::{DeviceArgs, ThreadArgs, duration, thread_pool};
 use crate::output::{counted, note, printable, say};
-use crate::{presets, signals};
+use crate::signals;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
 
@@ -39,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if stop.is_requested() {
         return Ok(());
     }
-    let mut worker = Worker::join(&args.run, &presets::defaults(), device)?;
+    let mut worker = Worker::join(&args.run, device)?;
     note!(
         "{}: joined as worker {}",
         printable(&worker.run().path().to_string_lossy()),

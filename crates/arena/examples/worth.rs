@@ -7,7 +7,7 @@
 use std::error::Error;
 use std::{array, env, fs};
 
-use lasca_rules::{Colour, Position, Record, Rules};
+use lasca_rules::{Colour, GameTree, Position, Rules};
 use nalgebra::{SMatrix, SVector};
 
 const ROLES: [&str; 8] = [
@@ -30,11 +30,12 @@ type Sample = (Vector, f64);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let text = fs::read_to_string(env::args_os().nth(1).ok_or("give a file of game records")?)?;
-    let records = Record::read_all(&text, Rules::default())?;
+    let records = GameTree::read_all(&text, Rules::default())?;
     let mut blocks: [Vec<Sample>; BLOCKS] = array::from_fn(|_| Vec::new());
     for (index, record) in records.iter().enumerate() {
         let Some(result) = record.result else { continue };
-        let quiet = record.game.plies().filter(|(position, _)| !position.must_capture());
+        let game = record.main_line();
+        let quiet = game.plies().filter(|(position, _)| !position.must_capture());
         let score = result.score_for(Colour::White).into();
         blocks[index * BLOCKS / records.len()].extend(quiet.map(|(at, _)| (roles(&at), score)));
     }

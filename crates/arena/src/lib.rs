@@ -1,27 +1,32 @@
-//! Paired matches between Lasca players, with Elo ratings and sequential tests.
+//! Openings, paired matches and tournaments between Lasca players, and all of their statistics.
 //!
 //! ```
 //! use std::ops::ControlFlow;
-//! use lasca_arena::{Arena, Entrant, random_openings};
+//! use lasca_arena::{Arena, MakePlayer, Openings, RandomPlayer};
 //! use lasca_rules::Rules;
 //! use lasca_search::Seed;
 //!
-//! let openings = random_openings(Rules::default(), Seed(1), 10, |_| true);
+//! let openings = Openings::random(Rules::default(), Seed(1), 10, |_| true);
+//! let random: MakePlayer = Box::new(|| Box::new(RandomPlayer::default()));
 //! let arena = Arena::new(Rules::default(), &openings, Seed(1));
-//! let tally = arena.play([&Entrant::random(), &Entrant::random()], |_, _| ControlFlow::Continue(()));
-//! assert_eq!(tally.score(), 0.5);
+//! assert_eq!(arena.play([&random, &random], |_, _| ControlFlow::Continue(())).score(), 0.5);
 //! ```
 
 mod arena;
+mod clock;
+mod game_log;
 mod openings;
 mod player;
-mod ratings;
-mod sprt;
-mod tally;
+pub mod positions;
+mod standings;
+mod statistics;
+mod tournament;
 
 pub use arena::{Arena, MAX_PLIES, Pair, PlayedGame};
-pub use openings::{Openings, balanced_openings, random_openings};
-pub use player::{Entrant, Forfeit, Player};
-pub use ratings::{Meeting, ratings};
-pub use sprt::{Decision, Sprt};
-pub use tally::{Rating, Tally};
+pub use clock::{Clock, TimeControl, UnreadableClock, read_time};
+pub use game_log::GameLog;
+pub use openings::Openings;
+pub use player::{EnginePlayer, Forfeit, MakePlayer, Player, RandomPlayer};
+pub use standings::{ForfeitResult, MatchResult, PlayerResult, SprtResult, Standings};
+pub use statistics::{Comparison, Decision, Meeting, Rating, Spread, Sprt, Tally, group, ratings};
+pub use tournament::{Participant, Tournament};

@@ -1,74 +1,47 @@
 use std::collections::HashSet;
+use std::iter;
 use std::sync::Mutex;
-use std::{fmt, iter};
 
 use lasca_rules::{Position, Rules};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Seed};
 use rand::{RngExt, seq::IndexedRandom};
 
-/// Up to `count` quiet positions, 8 to 16 random plies from the start, that `is_wanted` accepts.
-/// No two are the same or mirror images. There are fewer only if such positions run out.
-pub fn random_openings(
-    rules: Rules,
-    seed: Seed,
-    count: usize,
-    is_wanted: impl FnMut(&Position) -> bool,
-) -> Vec<Position> {
-    walks(rules, seed, count, is_wanted).collect()
-}
-
-fn walks(
-    rules: Rules,
-    seed: Seed,
-    count: usize,
-    is_wanted: impl FnMut(&Position) -> bool,
-) -> impl Iterator<Item = Position> {
-    let (mut rng, mut seen) = (seed.rng(), HashSet::new());
-    let walk = move |_| {
-        (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
-            Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
-        })
-    };
-    (0..count.saturating_mul(200))
-        .filter_map(walk)
-        .filter(move |position| rules.outcome(position).is_none() && !position.must_capture())
-        .filter(move |position| seen.insert(position.key().min(position.mirrored().key())))
-        .filter(is_wanted)
-        .take(count)
-}
-
-/// [`random_openings`] in which the classical baseline gives each side at least a third of the point.
-pub fn balanced_openings(rules: Rules, seed: Seed, count: usize) -> Vec<Position> {
-    balanced_walks(rules, seed, count).collect()
-}
-
-fn balanced_walks(rules: Rules, seed: Seed, count: usize) -> impl Iterator<Item = Position> {
-    let mut settings = AlphaBetaSettings::default();
-    settings.table_bytes = 1 << 20;
-    let mut judge = AlphaBeta::new(rules, Classical, settings);
-    walks(rules, seed, count, move |position| {
-        judge.think(position, &Limits::nodes(3000), &mut |_| {}).lines[0].score.hundredths().abs()
-            < 70
-    })
-}
-
 /// A match's openings, each of which is found only when a game first needs it.
 pub struct Openings(Mutex<(Vec<Position>, Box<dyn Iterator<Item = Position> + Send>)>);
 
 impl Openings {
-    /// The same as [`balanced_openings`].
-    pub fn balanced(rules: Rules, seed: Seed, count: usize) -> Self {
-        Self(Mutex::new((Vec::new(), Box::new(balanced_walks(rules, seed, count)))))
-    }
-
-    /// The same as [`random_openings`].
+    /// Up to `count` quiet positions, 8 to 16 random plies from the start, that `is_wanted` accepts.
+    /// No two are the same or mirror images. There are fewer only if such positions run out.
     pub fn random(
         rules: Rules,
         seed: Seed,
         count: usize,
         is_wanted: impl FnMut(&Position) -> bool + Send + 'static,
     ) -> Self {
-        Self(Mutex::new((Vec::new(), Box::new(walks(rules, seed, count, is_wanted)))))
+        let (mut rng, mut seen) = (seed.rng(), HashSet::new());
+        let walk = move |_| {
+            (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
+                Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
+            })
+        };
+        let walks = (0..count.saturating_mul(200))
+            .filter_map(walk)
+            .filter(move |position| rules.outcome(position).is_none() && !position.must_capture())
+            .filter(move |position| seen.insert(position.key().min(position.mirrored().key())));
+        Self(Mutex::new((Vec::new(), Box::new(walks.filter(is_wanted).take(count)))))
+    }
+
+    /// Those in which the classical baseline gives each side at least a third of the point.
+    pub fn balanced(rules: Rules, seed: Seed, count: usize) -> Self {
+        let settings = AlphaBetaSettings { table_bytes: 1 << 20, threads: 1 };
+        let mut judge = AlphaBeta::new(rules, Classical, settings);
+        Self::random(rules, seed, count, move |position| {
+            judge.think(position, &Limits::nodes(3000), &mut |_| {}).lines[0]
+                .score
+                .hundredths()
+                .abs()
+                < 70
+        })
     }
 
     /// The opening with this index, unless there are not so many.
@@ -85,19 +58,14 @@ impl From<Vec<Position>> for Openings {
     }
 }
 
-impl fmt::Debug for Openings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Openings").finish_non_exhaustive()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn openings_are_distinct_even_in_the_mirror() {
-        let openings = random_openings(Rules::default(), Seed(1), 2000, |_| true);
+        let all = Openings::random(Rules::default(), Seed(1), 2000, |_| true);
+        let openings = Vec::from_iter((0..).map_while(|index| all.get(index)));
         assert_eq!(openings.len(), 2000);
         let texts: HashSet<String> = openings.iter().map(Position::to_string).collect();
         assert_eq!(texts.len(), 2000);

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use lasca_arena::{
-    Arena, Entrant, Forfeit, Meeting, Player, Sprt, Tally, balanced_openings, ratings,
+    Arena, Clock, EnginePlayer, Forfeit, MakePlayer, Meeting, Openings, Player, RandomPlayer, Sprt,
+    Tally, ratings,
 };
 use lasca_rules::{Colour, Game, Move, Outcome, Rules};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Limits, Rng, Seed};
@@ -14,15 +15,16 @@ fn counts(pair_counts: [u32; 5]) -> Tally {
     Tally { pair_counts, ..Tally::default() }
 }
 
-fn classical(nodes: u64) -> Entrant {
+fn classical(nodes: u64) -> MakePlayer<'static> {
     let limits = Limits::nodes(nodes);
     let settings = AlphaBetaSettings::for_limits(&limits);
-    Entrant::engine(limits, move || Box::new(AlphaBeta::new(Rules::default(), Classical, settings)))
+    let engine = move || Box::new(AlphaBeta::new(Rules::default(), Classical, settings));
+    Box::new(move || Box::new(EnginePlayer::new(engine(), limits.clone())))
 }
 
 /// The tally and the games of a match that ends after `pairs` of its 40 openings.
-fn play(first: &Entrant, second: &Entrant, threads: usize, pairs: u32) -> (Tally, Vec<Game>) {
-    let (openings, mut games) = (balanced_openings(Rules::default(), Seed(1), 40), Vec::new());
+fn play(first: &MakePlayer, second: &MakePlayer, threads: usize, pairs: u32) -> (Tally, Vec<Game>) {
+    let (openings, mut games) = (Openings::balanced(Rules::default(), Seed(1), 40), Vec::new());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let tally = pool.install(|| {
         Arena::new(Rules::default(), &openings, Seed(1)).play([first, second], |pair, tally| {
@@ -149,9 +151,11 @@ fn a_player_that_answers_with_an_illegal_move_loses() {
         fn new_game(&mut self, _: Seed) -> Result<(), Forfeit> {
             Ok(())
         }
-        fn choose(&mut self, game: &Game) -> Result<Move, Forfeit> {
+        fn choose(&mut self, game: &Game, _: Option<Clock>) -> Result<Move, Forfeit> {
             Ok(game.moves().last().copied().unwrap_or(game.legal_moves()[0]))
         }
     }
-    assert_eq!(play(&Entrant::new(|| Repeater), &Entrant::random(), 2, 10).0.losses, 20);
+    let makers: [MakePlayer; 2] =
+        [Box::new(|| Box::new(Repeater)), Box::new(|| Box::new(RandomPlayer::default()))];
+    assert_eq!(play(&makers[0], &makers[1], 2, 10).0.losses, 20);
 }

@@ -7,17 +7,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use lasca_players::{EngineSpec, PlayerSpec};
 use lasca_rules::{Colour, Game, Position};
 use lasca_search::{Limits, Line, Value};
 use lasca_study::view::LineView;
 use lasca_study::wording::ending;
-use lasca_study::{Analyser, REVIEW_NODES, Searcher};
+use lasca_study::{Analyser, REVIEW_NODES};
 use serde_json::json;
 
 use crate::diagram::{TEXT_WIDTH, best_line, diagram};
 use crate::options::{NamingArgs, RulesArgs, ThreadArgs, milliseconds};
 use crate::output::{self, say};
-use crate::player::{self, Contender};
 use crate::records::Records;
 use crate::{records, signals};
 
@@ -30,7 +30,7 @@ const USUAL_MOVETIME: Duration = Duration::from_secs(2);
 Examples:
   lasca analyse --moves c3-d4 e5xc3
   lasca analyse --position 'c3W e3w c5b e7b w 0' --lines 2
-  lasca analyse game.txt --annotate reviewed.txt", player::HELP))]
+  lasca analyse game.txt --annotate reviewed.txt", lasca_players::HELP))]
 pub(crate) struct Args {
     /// Game records to review; - for standard input
     #[arg(conflicts_with_all = ["position", "moves", "lines"])]
@@ -71,10 +71,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (contender, naming) = (Contender::load(&args.player)?, args.naming.get());
-    let rules = args.rules.resolve(contender.rules())?;
-    let searcher = contender.searcher().context("--player must be a network or alphabeta")?;
-    let mut limits = contender.options.limits_or(&match (args.nodes, args.movetime) {
+    let (spec, naming) = (PlayerSpec::load(&args.player)?, args.naming.get());
+    let rules = args.rules.resolve(spec.rules())?;
+    let engine_spec = spec.engine_spec().context("--player must be a network or alphabeta")?;
+    let mut limits = spec.options.limits_or(&match (args.nodes, args.movetime) {
         (Some(nodes), _) => Limits::nodes(nodes),
         (_, Some(time)) => Limits::time(time),
         _ if args.file.is_some() => Limits::nodes(REVIEW_NODES),
@@ -87,23 +87,30 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         .transpose()?;
     limits.stop = signals::catch()?;
     match &records {
-        Some(records) => reviews::run(args, records, &searcher, &limits),
+        Some(records) => reviews::run(args, records, &engine_spec, &limits),
         None => best_lines(
             args,
             &records::from_flags(&args.position, &args.moves, rules, naming)?,
-            &searcher,
+            &engine_spec,
             limits,
         ),
     }
 }
 
-fn best_lines(args: &Args, game: &Game, searcher: &Searcher, mut limits: Limits) -> Result<()> {
+fn best_lines(
+    args: &Args,
+    game: &Game,
+    engine_spec: &EngineSpec,
+    mut limits: Limits,
+) -> Result<()> {
     let (position, naming) = (game.position(), args.naming.get());
     limits.lines = args.lines.into();
     let analysis = match game.outcome() {
-        None => {
-            Analyser::new(searcher, game.rules(), &limits).analyse(position, &limits, &mut |_| {})
-        }
+        None => Analyser::new(engine_spec, game.rules(), &limits).analyse(
+            position,
+            &limits,
+            &mut |_| {},
+        ),
         Some(_) => Default::default(),
     };
     if args.json {

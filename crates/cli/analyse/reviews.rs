@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use lasca_players::EngineSpec;
 use lasca_rules::{GameTree, Naming, NodeId};
 use lasca_search::{Limits, Value};
 use lasca_study::view::ReviewView;
-use lasca_study::{Mistake, Review, Searcher};
+use lasca_study::{Mistake, Review};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -24,7 +25,7 @@ const ROUND: usize = 4;
 pub(super) fn run(
     args: &Args,
     records: &Records,
-    searcher: &Searcher,
+    engine_spec: &EngineSpec,
     limits: &Limits,
 ) -> Result<()> {
     let (count, naming) = (records.lengths.len(), args.naming.get());
@@ -45,11 +46,11 @@ pub(super) fn run(
     let review = |(number, mut tree): (usize, GameTree)| {
         let end = tree.end_of_line(NodeId::ROOT);
         let review = (!limits.stop.is_requested() || number == *wanted.start())
-            .then(|| Review::new(&tree.game(end), searcher, limits, |_| bar.inc(1)));
+            .then(|| Review::new(&tree.game(end), engine_spec, limits, |_| bar.inc(1)));
         review.iter().for_each(|review| review.annotate(&mut tree, end, naming));
         (number, tree, review)
     };
-    let threads = (args.threads.count() / searcher.threads.unwrap_or(1)).max(1);
+    let threads = (args.threads.count() / engine_spec.threads.unwrap_or(1)).max(1);
     let mut games = (1..=*wanted.end()).zip(records.games()).skip(wanted.start() - 1);
     let (pool, mut shown, mut saved, mut skipped) = (thread_pool(threads)?, Ok(()), Ok(()), 0);
     // A failure to print or to save does not cost the other its results.

@@ -1,21 +1,22 @@
-//! Who takes part, and who meets whom.
+//! Who takes part.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use lasca_train::{Generation, RUNGS, Run, Rung, UPPER_RUNGS};
-
-use crate::player::Contender;
-use crate::trend::best_at_half_time;
+use lasca_players::PlayerSpec;
+use lasca_report::best_at_half_time;
+use lasca_run::{Generation, Run};
+use lasca_train::{RUNGS, Rung};
 
 const MAX_PLAYERS: usize = 64;
 /// A run is sampled at the ends of so many equal parts of its generations.
 const PARTS: usize = 5;
+const QUICK_RUNGS: usize = 6;
 
 pub(super) struct Field {
-    pub contenders: Vec<Contender>,
+    pub specs: Vec<PlayerSpec>,
     /// For each, its rating if that is fixed.
     pub anchors: Vec<Option<f64>>,
     /// Only for a run alone: its best at half its time, if it had one by then, and its best now.
@@ -32,18 +33,10 @@ impl Field {
         let anchors =
             (1..=players.len()).map(|place| (place == players.len()).then_some(0.0)).collect();
         Ok(Self {
-            contenders: players.iter().map(Contender::load).collect::<Result<_>>()?,
+            specs: players.iter().map(PlayerSpec::load).collect::<Result<_>>()?,
             anchors,
             doubling: None,
         })
-    }
-
-    /// Every two players, unless both have fixed ratings. In a gauntlet, one of them is the first.
-    pub(super) fn pairings(&self, is_gauntlet: bool) -> Vec<[usize; 2]> {
-        let count = self.contenders.len();
-        let firsts = 0..if is_gauntlet { 1 } else { count };
-        let all = firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second]));
-        all.filter(|players| players.iter().any(|&player| self.anchors[player].is_none())).collect()
     }
 }
 
@@ -72,11 +65,10 @@ fn run_and_ladder(path: &Path) -> Result<Field> {
         nodes.map_or("random".to_owned(), |nodes| format!("alphabeta,nodes={nodes}"))
     };
     // The upper rungs are slow, so they take part only as far as the first that is above the run.
-    let ladder = [&RUNGS[..], UPPER_RUNGS].concat();
     let is_passed = |fixed: &&Rung| rated.is_some_and(|(_, rating)| fixed.elo < rating.elo);
-    let needed = RUNGS.len().max(ladder.iter().filter(is_passed).count() + 1);
-    let rungs = ladder.iter().take(needed).map(|fixed| (rung(fixed.nodes).into(), Some(fixed.elo)));
+    let needed = QUICK_RUNGS.max(RUNGS.iter().filter(is_passed).count() + 1);
+    let rungs = RUNGS.iter().take(needed).map(|fixed| (rung(fixed.nodes).into(), Some(fixed.elo)));
     let (texts, anchors): (Vec<OsString>, _) = checkpoints.chain(rungs).unzip();
-    let contenders = texts.iter().map(Contender::load).collect::<Result<_>>()?;
-    Ok(Field { contenders, anchors, doubling: Some((halfway.map(place), place(best))) })
+    let specs = texts.iter().map(PlayerSpec::load).collect::<Result<_>>()?;
+    Ok(Field { specs, anchors, doubling: Some((halfway.map(place), place(best))) })
 }

@@ -3,27 +3,24 @@
 mod field;
 mod openings;
 mod results;
-mod saved;
-mod tournament;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use lasca_arena::{Arena, Openings, Sprt};
+use lasca_arena::{Arena, GameLog, Openings, Sprt, TimeControl, Tournament};
 use lasca_rules::Rules;
 use lasca_search::{Limits, Seed};
-use lasca_study::TimeControl;
 use lasca_train::RATED_NODES;
 
 use crate::options::{RulesArgs, ThreadArgs, milliseconds, thread_pool};
 use crate::output::{self, counted, note, say};
-use crate::{player, signals, user_files};
+use crate::progress::play_with_progress;
+use crate::signals;
+use crate::user_files::{self, Output};
 use field::Field;
-use results::{Results, describe_limit};
-use saved::{Finished, SavedGames};
-use tournament::Tournament;
+use results::{Conditions, Results};
 
 const MAX_PAIRS: i64 = 20_000;
 const DEFAULT_PAIRS: usize = 100;
@@ -39,7 +36,7 @@ Examples:
   lasca bench runs/default alphabeta --movetime 20 --pairs 200
   lasca bench runs/new runs/old --nodes 2000 --sprt 0,10 --resume games.txt
   lasca bench runs/new builtin alphabeta --gauntlet --clock 1+0.01
-  lasca bench runs/default,search=mcts 'ugi:./engine --flag' random --save games.txt", player::HELP))]
+  lasca bench runs/default,search=mcts 'ugi:./engine --flag' random --save games.txt", lasca_players::HELP))]
 pub(crate) struct Args {
     /// Two or more players, or one run directory
     #[arg(value_name = "PLAYER", required = true)]
@@ -66,7 +63,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Stop once it is 95% sure whether the first player leads by ELO1 or only by ELO0 [default: 0,20]
-    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,20", value_parser = read_sprt)]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,20", value_parser = read_sprt)]
     sprt: Option<Sprt>,
     /// Write the games to a new file, as records
     #[arg(long, value_name = "FILE")]
@@ -83,28 +80,13 @@ pub(crate) struct Args {
     rules: RulesArgs,
 }
 
-/// Makes `--sprt 0,10` into `--sprt=0,10`. Any other word after the flag is a player.
-pub(crate) fn attach_sprt_bounds(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let is_bounds = |text: &str| {
-        text.split_once(',').is_some_and(|(low, high)| {
-            [low, high].iter().all(|it| it.trim().parse::<f64>().is_ok())
-        })
-    };
-    if let Some(flag) = arguments
-        .array_windows()
-        .position(|[flag, next]| flag == "--sprt" && next.to_str().is_some_and(is_bounds))
-    {
-        let bounds = arguments.remove(flag + 1);
-        arguments[flag].extend(["=".into(), bounds]);
-    }
-    arguments
-}
-
 fn read_sprt(text: &str) -> Result<Sprt> {
     let bounds = text
         .split_once(',')
         .and_then(|(low, high)| Some((low.trim().parse().ok()?, high.trim().parse().ok()?)));
-    let (elo0, elo1) = bounds.context("give two Elo differences, such as --sprt=0,20")?;
+    let (elo0, elo1) = bounds.context(
+        "give two Elo differences, such as --sprt=-5,10; a bare --sprt goes after the players",
+    )?;
     ensure!(
         -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0,
         "the first must be the lower, and both within ±1000"
@@ -114,9 +96,8 @@ fn read_sprt(text: &str) -> Result<Sprt> {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let field = Field::load(&args.players)?;
-    ensure!(args.sprt.is_none() || field.contenders.len() == 2, "--sprt needs exactly two players");
-    let rules =
-        args.rules.resolve(field.contenders.iter().filter_map(|contender| contender.rules()))?;
+    ensure!(args.sprt.is_none() || field.specs.len() == 2, "--sprt needs exactly two players");
+    let rules = args.rules.resolve(field.specs.iter().filter_map(|spec| spec.rules()))?;
     ensure!(
         !args.gauntlet || args.players.len() > 1,
         "--gauntlet needs a player and its opponents"
@@ -124,35 +105,35 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let (openings, pairs) = args.openings(rules)?;
     let mut limits = args.limits();
     limits.stop = signals::catch()?;
-    let (saved, resumed) = args.saved_games(&limits, rules)?;
-
-    let mut arena = Arena::lazy(rules, &openings, Seed(args.seed)).until(&limits.stop);
-    if let Some(TimeControl { initial, increment }) = args.clock {
-        arena = arena.on_clock(initial, increment);
+    let arena =
+        Arena::new(rules, &openings, Seed(args.seed)).until(&limits.stop).on_clock(args.clock);
+    let participants = field
+        .specs
+        .iter()
+        .zip(&field.anchors)
+        .map(|(spec, &anchor)| spec.participant(rules, &limits, anchor));
+    let (conditions, usual) = (
+        Conditions::new(rules, &limits, args.clock),
+        Tournament::new(arena, participants.collect(), pairs),
+    );
+    let log = args.game_log(format!("{conditions}, seed {}", args.seed), rules)?;
+    let tournament = Tournament { is_gauntlet: args.gauntlet, sprt: args.sprt, log, ..usual };
+    if tournament.has_unchecked_games() {
+        note!(
+            "warning: some of them do not record their networks, so a change of one would go unnoticed"
+        );
     }
-    let mut tournament = Tournament {
-        field: &field,
-        pairings: field.pairings(args.gauntlet),
-        pairs,
-        arena,
-        openings: &openings,
-        rules,
-        limits: &limits,
-        sprt: args.sprt,
-        saved,
-        resumed: resumed.into(),
-        failure: None,
-    };
     // A player with several threads gets that many cores.
-    let widest = field.contenders.iter().filter_map(|contender| contender.options.threads).max();
-    let matches = thread_pool((args.threads.count() / widest.unwrap_or(1)).max(1))?
-        .install(|| tournament.play())?;
-    if limits.stop.is_requested() || tournament.failure.is_some() {
+    let widest = field.specs.iter().filter_map(|spec| spec.options.threads).max();
+    let pool = thread_pool((args.threads.count() / widest.unwrap_or(1)).max(1))?;
+    let mut standings = pool.install(|| play_with_progress(tournament))?;
+    let failure = standings.failure.take();
+    if limits.stop.is_requested() || failure.is_some() {
         note!("stopped early: these are the pairs that were finished");
     }
-    let results = Results::new(&field, rules, &limits, args.clock, matches);
+    let results = Results::new(&field, conditions, standings);
     let shown = if args.json { output::json(&results) } else { say!("{results}") };
-    tournament.failure.map_or_else(|| Ok(shown?), Err)
+    failure.map_or_else(|| Ok(shown?), Err)
 }
 
 impl Args {
@@ -178,44 +159,28 @@ impl Args {
         }
     }
 
-    /// The file to add games to, and the pairs that it has already.
-    fn saved_games(
-        &self,
-        limits: &Limits,
-        rules: Rules,
-    ) -> Result<(Option<SavedGames>, Vec<[Finished; 2]>)> {
-        let (movetime, clock) =
-            (limits.time.map(|time| time.as_millis()), self.clock.map(|it| it.to_string()));
-        let conditions = format!(
-            "{}, seed {}",
-            describe_limit(limits.nodes, movetime, clock.as_deref()),
-            self.seed
+    /// The file to add games to, with any pairs that it has already.
+    fn game_log(&self, conditions: String, rules: Rules) -> Result<Option<GameLog>> {
+        let Some(path) = self.resume.as_ref().or(self.save.as_ref()) else { return Ok(None) };
+        ensure!(
+            self.save.as_ref().is_none_or(|it| it == path),
+            "--resume adds to its own file, so leave --save out"
         );
-        for (flag, path) in [("--save", &self.save), ("--resume", &self.resume)] {
-            path.iter().try_for_each(|path| user_files::check_not_stream(flag, path))?;
+        user_files::check_not_stream("--save or --resume", path)?;
+        let log = GameLog::new(path, conditions);
+        if self.resume.is_some() && path.exists() {
+            let log = log.resume(rules)?;
+            note!(
+                "{}: going on from {}",
+                path.display(),
+                counted(log.resumed_games().count() / 2, "pair")
+            );
+            return Ok(Some(log));
         }
-        match (&self.save, &self.resume) {
-            (Some(one), Some(other)) if one != other => {
-                anyhow::bail!("--resume adds to its own file, so leave --save out")
-            }
-            (_, Some(path)) if path.exists() => {
-                let (saved, pairs) = SavedGames::resume(path, conditions, rules)?;
-                note!("{}: going on from {}", path.display(), counted(pairs.len(), "pair"));
-                if pairs.iter().any(|pair| pair[0].identities.is_none()) {
-                    note!(
-                        "warning: some of them do not record their networks, so a change of one would go unnoticed"
-                    );
-                }
-                Ok((Some(saved), pairs))
-            }
-            (_, Some(path)) => {
-                note!("{}: no games yet, so this is the start", path.display());
-                Ok((Some(SavedGames::begin(path, conditions)?), Vec::new()))
-            }
-            (path, None) => Ok((
-                path.as_ref().map(|path| SavedGames::begin(path, conditions)).transpose()?,
-                Vec::new(),
-            )),
+        Output::begin(path)?;
+        if self.resume.is_some() {
+            note!("{}: no games yet, so this is the start", path.display());
         }
+        Ok(Some(log))
     }
 }

@@ -4,22 +4,29 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use lasca_arena::positions;
 use lasca_rules::{Position, Rules};
+use lasca_store::SizeLimit;
 
 use crate::output::{counted, note};
-use crate::{positions, user_files};
+use crate::user_files;
 
 const MAX_OPENINGS: usize = 1_000_000;
 
 /// The distinct openings in a user's file: the first `pairs`, or all.
 pub(super) fn read(path: &Path, rules: Rules, pairs: Option<usize>) -> Result<Vec<Position>> {
     let (name, mut openings) = (user_files::name(path), Vec::new());
-    positions::read(path, rules, &mut |_, position| {
-        ensure!(openings.len() < MAX_OPENINGS, "over the limit of {MAX_OPENINGS} positions");
-        ensure!(rules.outcome(&position).is_none(), "the game is already over");
-        openings.push(position);
-        Ok(())
-    })?;
+    positions::read(
+        &name,
+        &user_files::read(path, SizeLimit::DATA)?,
+        rules,
+        &mut |_, position| {
+            ensure!(openings.len() < MAX_OPENINGS, "over the limit of {MAX_OPENINGS} positions");
+            ensure!(rules.outcome(&position).is_none(), "the game is already over");
+            openings.push(position);
+            Ok(())
+        },
+    )?;
     let (listed, mut seen) = (openings.len(), HashSet::new());
     openings.retain(|opening| seen.insert(opening.key()));
     if openings.len() < listed {

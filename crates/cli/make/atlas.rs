@@ -2,18 +2,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
-use lasca_net::Stored;
+use lasca_players::{Atlas, PlayerSpec, SearchKind};
 use lasca_rules::{Position, Rules};
+use lasca_run::read_stored;
 use lasca_search::Limits;
-use lasca_study::{Atlas, SearchKind};
-use lasca_train::read_stored;
+use lasca_store::Stored;
 use rayon::prelude::*;
 
 use crate::options::{RulesArgs, ThreadArgs, thread_pool};
 use crate::output::{counted, note, printable, say};
-use crate::player::Contender;
 use crate::{signals, user_files};
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(10);
@@ -41,21 +40,21 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let contender = Contender::load(&args.player)?;
+    let spec = PlayerSpec::load(&args.player)?;
     // Only alpha-beta gives every move a score.
-    let searcher = contender.searcher().filter(|it| it.kind == SearchKind::AlphaBeta);
-    let searcher =
-        searcher.context("--player must be a network or alphabeta, searching by alpha-beta")?;
-    let rules = args.rules.resolve(contender.rules())?;
+    let engine_spec = spec.engine_spec().filter(|it| it.kind == SearchKind::AlphaBeta);
+    let engine_spec =
+        engine_spec.context("--player must be a network or alphabeta, searching by alpha-beta")?;
+    let rules = args.rules.resolve(spec.rules())?;
     user_files::check_not_stream("--output", &args.output)?;
-    let searched_by = format!("{} at {} nodes a position", contender.name, args.nodes);
-    let mut atlas = open(&args.output, rules, &searched_by, &contender.identity(rules.variant))?;
+    let searched_by = format!("{} at {} nodes a position", spec.name, args.nodes);
+    let mut atlas = open(&args.output, rules, &searched_by, &spec.identity(rules.variant))?;
     let (mut limits, pool) = (Limits::nodes(args.nodes), thread_pool(args.threads.count())?);
     (limits.lines, limits.stop) = (usize::MAX, signals::catch()?);
 
     let is_stopped = || limits.stop.is_requested();
     let search = |position: &Position| {
-        let analysis = searcher.engine(rules, &limits).think(position, &limits, &mut |_| {});
+        let analysis = engine_spec.engine(rules, &limits).think(position, &limits, &mut |_| {});
         (!is_stopped()).then_some(analysis)
     };
     let (bar, mut saved) = (ProgressBar::new(args.positions.into()), Instant::now());
@@ -66,12 +65,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
     {
         bar.set_position(atlas.positions() as u64);
         if saved.elapsed() > BETWEEN_SAVES {
-            save(&args.output, &atlas)?;
+            user_files::replace(&args.output, &atlas.to_bytes())?;
             saved = Instant::now();
         }
     }
     bar.finish_and_clear();
-    save(&args.output, &atlas)?;
+    user_files::replace(&args.output, &atlas.to_bytes())?;
     say!(
         "{}: {}",
         printable(&args.output.to_string_lossy()),
@@ -85,38 +84,26 @@ pub(super) fn run(args: &Args) -> Result<()> {
 /// so that a bad path shows before any work is done.
 fn open(path: &Path, rules: Rules, searched_by: &str, identity: &str) -> Result<Atlas> {
     let new = Atlas::new(rules, format!("{searched_by}; {identity}"));
-    path.parent().into_iter().for_each(lasca_files::clear_abandoned);
+    path.parent().into_iter().for_each(lasca_store::clear_abandoned);
     if !path.exists() {
-        return save(path, &new).map(|()| new);
+        return user_files::replace(path, &new.to_bytes()).map(|()| new);
     }
     let old: Atlas = read_stored(path)?;
-    match old.origin().strip_prefix(searched_by).filter(|_| old.rules() == rules) {
-        Some("") => {
-            note!(
-                "warning: {} does not record its network, so a change of it would go unnoticed",
-                path.display()
-            );
-            return Ok(old);
+    let (name, begun) = (path.display(), old.origin());
+    let Some(then) = begun.strip_prefix(searched_by).filter(|_| old.rules() == rules) else {
+        let Rules { variant, draw_plies } = old.rules();
+        bail!(
+            "{name} was begun under {variant} rules with --draw-plies {draw_plies}, by {begun}; give the flags that began it, or another --output"
+        );
+    };
+    match then.strip_prefix("; ") {
+        None => {
+            note!("warning: {name} does not record its network, so a change would go unnoticed")
         }
-        Some(rest) => ensure!(
-            old.origin() == new.origin(),
-            "{}: its player has changed since it was begun: it was {}, and is {identity}; choose another --output",
-            path.display(),
-            rest.trim_start_matches("; ")
+        Some(then) => ensure!(
+            then == identity,
+            "{name}: its player has changed since it was begun: it was {then}, and is {identity}; choose another --output"
         ),
-        None => {}
     }
-    ensure!(
-        (old.rules(), old.origin()) == (new.rules(), new.origin()),
-        "{} was begun under {} rules with --draw-plies {}, by {}; give the flags that began it, or another --output",
-        path.display(),
-        old.rules().variant,
-        old.rules().draw_plies,
-        old.origin()
-    );
     Ok(old)
-}
-
-fn save(path: &Path, atlas: &Atlas) -> Result<()> {
-    lasca_files::replace(path, &atlas.to_bytes()).with_context(|| path.display().to_string())
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+use lasca_players::PlayerSpec;
 use lasca_search::Seed;
 use lasca_study::Puzzle;
 use rayon::prelude::*;
 
 use crate::options::{ThreadArgs, thread_pool};
 use crate::output::counted;
-use crate::player::Contender;
 use crate::signals;
 use crate::user_files::Output;
 
@@ -38,15 +38,15 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let searcher = Contender::load(&args.player)?.searcher();
-    let searcher = searcher.context("--player must be a network or alphabeta")?;
+    let engine_spec = PlayerSpec::load(&args.player)?.engine_spec();
+    let engine_spec = engine_spec.context("--player must be a network or alphabeta")?;
     let output = Output::begin(&args.output)?;
     let (stop, threads, count) = (signals::catch()?, args.threads.count(), usize::from(args.count));
     let (pool, bar) = (thread_pool(threads)?, ProgressBar::new(args.count.into()));
 
     // Games are taken in order, so the number of threads changes nothing.
     let (mut puzzles, mut endings, mut games) = (Vec::new(), HashSet::new(), 0);
-    let mine = |game: usize| Puzzle::mine(&searcher, Seed(args.seed).nth(game as u64));
+    let mine = |game: usize| Puzzle::mine(&engine_spec, Seed(args.seed).nth(game as u64));
     while puzzles.len() < count && !stop.is_requested() {
         let round = (games..games + ROUND * threads).into_par_iter().with_max_len(1);
         let found: Vec<Puzzle> = pool.install(|| round.filter_map(mine).collect());

@@ -10,13 +10,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use lasca_arena::TimeControl;
 use lasca_host::{Host, Storage};
+use lasca_players::{EngineSpec, Level, PlayerSpec};
 use lasca_rules::{Colour, GameTree, Position};
-use lasca_study::{Engines, Level, Opponent, Session, Setup, TimeControl};
+use lasca_study::{Engines, Opponent, Session, Setup};
 
 use crate::options::{NamingArgs, RulesArgs};
 use crate::output::note;
-use crate::player::{self, Contender};
 use crate::{records, user_files};
 
 /// Play a game in the terminal, or study a recorded one
@@ -26,7 +27,7 @@ use crate::{records, user_files};
 Examples:
   lasca play
   lasca play --against runs/default --colour black --level 8 --clock 5m+3s
-  lasca play game.txt", player::HELP))]
+  lasca play game.txt", lasca_players::HELP))]
 pub(crate) struct Args {
     /// A game record to step through; with --colour, to play on from its end
     #[arg(conflicts_with = "position")]
@@ -91,7 +92,7 @@ pub(crate) fn show(host: &mut Host, wants_plain: bool) -> Result<()> {
 
 impl Args {
     fn host(&self) -> Result<Host> {
-        let (mut opponent, mut setup) = (Contender::load(&self.against)?, Setup::default());
+        let (mut opponent, mut setup) = (PlayerSpec::load(&self.against)?, Setup::default());
         let rules = self.rules.resolve(opponent.rules())?;
         let (file, tree) = match &self.file {
             Some(path) => records::open(path, self.game, self.rules, rules, self.naming.get())?,
@@ -115,7 +116,7 @@ impl Args {
             Some(Side::Black) => Some(Colour::White),
             Some(Side::Both) => None,
         };
-        let engines = Engines::new(tree.rules(), opponent.opponent(), player::adviser()?);
+        let engines = Engines::new(tree.rules(), opponent, EngineSpec::builtin());
         let storage = Storage { file, owns_file: false, folder: PathBuf::new() };
         Ok(Host::new(Session::new(tree, setup), engines, storage))
     }

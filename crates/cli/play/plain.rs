@@ -14,7 +14,7 @@ use lasca_study::{Command, News};
 use super::{help, terminal};
 use crate::diagram::{TEXT_WIDTH, best_line, diagram};
 use crate::output::{printable, say};
-use crate::{signals, user_files};
+use crate::signals;
 
 const PAUSE: Duration = Duration::from_millis(2);
 
@@ -23,7 +23,7 @@ pub(super) fn run(host: &mut Host) -> Result<()> {
     // Reading is on a thread of its own, so that a signal or a fallen flag is seen meanwhile.
     let (sender, typed) = mpsc::sync_channel(0);
     thread::spawn(move || {
-        user_files::lines(io::stdin().lock()).try_for_each(|line| sender.send(line))
+        lasca_store::lines(io::stdin().lock()).try_for_each(|line| sender.send(line))
     });
 
     let view = host.session().view();

@@ -1,29 +1,28 @@
 //! `lasca sweep`.
 
-mod matches;
-mod plan;
-mod results;
-mod statistics;
 mod training;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lasca_search::{Limits, Stop};
-use lasca_train::{Overrides, write_atomically};
+use lasca_arena::{Arena, Comparison, Openings, Tournament};
+use lasca_players::PlayerSpec;
+use lasca_report::{Axis, Report};
+use lasca_run::Run;
+use lasca_search::{Limits, Seed, Stop};
+use lasca_train::sweep::{self, Budget, PlannedRun, Setting};
 use serde_json::json;
 
 use crate::options::{
     DeviceArgs, RulesArgs, ThreadArgs, milliseconds, positive_duration, thread_pool,
 };
-use crate::output::{self, note, printable, say};
-use crate::presets::{self, Start};
-use crate::report::{self, Axis, Comparison};
-use crate::signals;
-use plan::{PlannedRun, Setting};
-use results::{Failure, Results};
-use training::Budget;
+use crate::output::{self, note, printable, say, table};
+use crate::progress::play_with_progress;
+use crate::{config, report, signals, user_files};
+
+/// The version of `results.json`.
+const FORMAT: u32 = 1;
 
 /// Train several settings on several seeds at an equal budget, and say whether they differ
 #[derive(Debug, clap::Args)]
@@ -85,13 +84,23 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let seeds = Vec::from_iter((u64::from(args.seed)..).take(args.seeds.into()));
-    let settings = plan::settings(&args.output, &args.overrides()?, &args.vary, &seeds)?;
+    let mut overrides = config::read(args.config.as_deref())?;
+    args.set
+        .iter()
+        .cloned()
+        .chain(args.rules.assignments())
+        .try_for_each(|it| overrides.add_assignment(&it))?;
+    let settings = sweep::settings(&args.output, &overrides, &args.vary, &seeds)?;
     // Seed by seed, so that a machine that slows down as it goes does so for every config alike.
     let of_seed = |index: usize| settings.iter().map(move |it| (it.name.as_str(), &it.runs[index]));
     let mut runs: Vec<(&str, &PlannedRun)> = (0..seeds.len()).flat_map(of_seed).collect();
     if args.list {
         let line = |(number, (name, run)): (u32, &(&str, &PlannedRun))| {
-            say!("{number}\t{}\t{name}\tseed {}", printable(&run.path.to_string_lossy()), run.seed)
+            say!(
+                "{number}\t{}\t{name}\tseed {}",
+                printable(&run.path.to_string_lossy()),
+                run.config.seed.0
+            )
         };
         return Ok((1..).zip(&runs).try_for_each(line)?);
     }
@@ -99,13 +108,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ensure!(number <= runs.len(), "--only {number}: this sweep has {} runs", runs.len());
         runs = vec![runs[number - 1]];
     }
-    let (budget, stored) = match (args.cpu, args.games.unwrap_or_default()) {
-        (Some(time), _) => (Budget::Cpu(time), json!({ "cpu_seconds": time.as_secs_f64() })),
-        (None, games) => (Budget::Games(games), json!({ "games": games })),
-    };
+    let budget = args.cpu.map_or(Budget::Games(args.games.unwrap_or_default()), Budget::Cpu);
     let (device, stop, pool) =
         (args.device.open()?, signals::catch()?, thread_pool(args.threads.count())?);
-    plan::claim(&args.output, &settings, &stored)?;
+    sweep::claim(&args.output, &settings, budget)?;
     let check_all = || runs.iter().try_for_each(|(_, run)| budget.check_fair(&run.path));
     check_all()?;
     let mut outcomes = pool.install(|| training::train_all(&runs, budget, &device, &stop))?;
@@ -133,57 +139,56 @@ fn conclude<'a>(
 ) -> Result<()> {
     let mut limits = args.movetime.map_or(Limits::nodes(args.nodes), Limits::time);
     limits.stop = stop;
-    let (mut paths, mut entrants, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-    for (run, outcome) in trained {
-        match outcome.and_then(|()| matches::entrant(&run.path, &limits)) {
-            Ok(entrant) => {
-                paths.push(run.path.clone());
-                entrants.push(entrant);
+    let (mut paths, mut specs, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for (PlannedRun { path, .. }, outcome) in trained {
+        // A run's last candidate is one that no lucky or unlucky gate has had a say in.
+        match outcome
+            .and_then(|()| PlayerSpec::of_run(path, Some(Run::open(path)?.progress()?.generation)))
+        {
+            Ok(spec) => {
+                paths.push(path);
+                specs.push(spec);
             }
-            Err(cause) => failures
-                .push(Failure { run: run.path.display().to_string(), error: format!("{cause:#}") }),
+            Err(cause) => failures.push((path.display().to_string(), format!("{cause:#}"))),
         }
     }
     ensure!(!paths.is_empty(), "every run failed");
     note!("playing {} runs against each other", paths.len());
-    let (bar, rules) = (indicatif::ProgressBar::new(1), settings[0].runs[0].config.rules());
-    let show = |done: usize, all: usize| {
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-    };
-    let (elos, noise) =
-        matches::rate(&Vec::from_iter(&entrants), rules, args.pairs.into(), &limits, show)?;
-    bar.finish_and_clear();
+    let (rules, opponents) = (settings[0].runs[0].config.rules(), (specs.len() - 1).max(1));
+    let pairs = usize::from(args.pairs).div_ceil(opponents);
+    let openings = Openings::balanced(rules, Seed(1), pairs * specs.len());
+    let participants = (0..)
+        .zip(&specs)
+        .map(|(index, it)| it.participant(rules, &limits, (index == 0).then_some(0.0)));
+    let arena = Arena::new(rules, &openings, Seed(1)).until(&limits.stop);
+    let standings = play_with_progress(Tournament {
+        varies_openings: true,
+        ..Tournament::new(arena, participants.collect(), pairs)
+    })?;
     check_not_stopped(&limits.stop)?;
 
-    let elo_of =
-        |run: &PlannedRun| paths.iter().position(|path| *path == run.path).map(|index| elos[index]);
-    let rated = Vec::from_iter(
-        settings.iter().map(|it| (it.name.as_str(), it.runs.iter().filter_map(elo_of).collect())),
-    );
-    let results = Results::new(&rated, noise, failures);
-    write_atomically(&args.output.join("results.json"), &serde_json::to_vec_pretty(&results)?)?;
-    let (page, axis) =
-        (args.output.join("report.html"), if args.cpu.is_some() { Axis::Cpu } else { Axis::Games });
-    report::compare(
-        &paths,
-        axis,
-        Comparison { rows: results.rows(), verdict: results.verdict.clone() },
-        &page,
-    )?;
-    Ok(if args.json {
-        output::json(&results)
-    } else {
-        say!("{results}\nIts report: {}", printable(&page.to_string_lossy()))
-    }?)
-}
-
-impl Args {
-    fn overrides(&self) -> Result<Overrides> {
-        presets::overrides(
-            self.config.as_deref(),
-            Start::Random,
-            self.set.iter().cloned().chain(self.rules.assignments()),
-        )
+    let elo_of = |run: &PlannedRun| {
+        Some(standings.players[paths.iter().position(|&it| *it == run.path)?].rating.elo)
+    };
+    let rated =
+        settings.iter().map(|it| (it.name.as_str(), it.runs.iter().filter_map(elo_of).collect()));
+    let comparison = Comparison::new(&Vec::from_iter(rated), pairs * opponents);
+    let mut results = json!(comparison);
+    results["format"] = FORMAT.into();
+    results["failures"] =
+        failures.iter().map(|(run, error)| json!({ "run": run, "error": error })).collect();
+    user_files::replace(&args.output.join("results.json"), format!("{results:#}").as_bytes())?;
+    let mut report =
+        Report::read(&paths, if args.cpu.is_some() { Axis::Cpu } else { Axis::Games })?;
+    report.comparison = Some(&comparison);
+    let page = args.output.join(report::FILE_NAME);
+    user_files::replace(&page, report.to_string().as_bytes())?;
+    if args.json {
+        return Ok(output::json(&results)?);
     }
+    say!("{}", table(&comparison.rows()))?;
+    failures
+        .iter()
+        .try_for_each(|(run, _)| say!("Left out, because it failed: {}", printable(run)))?;
+    Ok(say!("Verdict: {}\nIts report: {}", comparison.verdict, printable(&page.to_string_lossy()))?)
 }

@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use lasca_train::{Closing, Metrics, Notice, Progress, Verdict};
+use lasca_run::{Metrics, Progress, Verdict};
+use lasca_train::{Closing, Notice};
 
 use super::goal::Goal;
 use crate::output::{counted, note};
@@ -76,7 +77,6 @@ impl Display {
             }
             Notice::Postponed(cause) => format!("warning: {cause}; it will be tried again"),
             Notice::WaitingForWorkers => "waiting for games from `lasca worker`".to_owned(),
-            _ => return,
         };
         self.say(&text);
     }

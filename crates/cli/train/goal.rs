@@ -4,8 +4,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
+use lasca_run::{Generation, Progress};
 use lasca_search::Stop;
-use lasca_train::{Generation, Progress};
 
 /// The closing gate and rating get one part in so many of the command's time...
 const CLOSING_PARTS: u32 = 100;

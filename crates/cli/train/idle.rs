@@ -1,6 +1,6 @@
 //! Noticing that cores wait, and what would give them work.
 
-use lasca_train::StageSeconds;
+use lasca_run::StageSeconds;
 
 /// The span of training that is judged at a time. The first is passed over, because a new run's
 /// generations are small on purpose.

@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use lasca_net::Sources;
+use lasca_players::PlayerSpec;
+use lasca_report::{Axis, Report};
+use lasca_run::{Generation, Overrides, Run};
 use lasca_search::Stop;
-use lasca_train::{Error, Generation, Overrides, Run, Setup, Trainer};
+use lasca_train::{Error, Setup, Trainer};
 
 use crate::options::{DeviceArgs, RulesArgs, ThreadArgs, duration, thread_pool};
 use crate::output::{counted, note, printable, say, shell_word};
-use crate::player::Contender;
-use crate::presets::Start;
-use crate::{presets, report, signals};
+use crate::{config, report, signals};
 use display::Display;
 use goal::{Goal, Spent};
 use idle::IdleWatch;
@@ -79,13 +80,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let (started, overrides, stop) = (Instant::now(), args.overrides()?, signals::catch()?);
     let (pool, mut setup) = (thread_pool(args.threads.count())?, args.setup()?);
     setup.stop = stop.clone();
-    let mut trainer =
-        match pool.install(|| Trainer::open(&args.run, &presets::defaults(), &overrides, setup)) {
-            Err(Error::Stopped) => {
-                return Ok(say!("Stopped while reading games. The same command goes on.")?);
-            }
-            opened => opened?,
-        };
+    let mut trainer = match pool.install(|| Trainer::open(&args.run, &overrides, setup)) {
+        Err(Error::Run(lasca_run::Error::Stopped)) => {
+            return Ok(say!("Stopped while reading games. The same command goes on.")?);
+        }
+        opened => opened?,
+    };
     announce(&trainer);
 
     let has_budget = args.generations.is_some() || args.cpu.is_some() || args.games.is_some();
@@ -149,7 +149,11 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
 /// The report is only a view, so training goes on without it.
 fn refresh_report(trainer: &Trainer, run: &Path, is_live: bool) -> Option<PathBuf> {
     let warn = |cause: anyhow::Error| note!("warning: the report was not written: {cause:#}");
-    report::refresh(trainer, run, is_live).map_err(warn).ok()
+    let written = Report::read(&[run], Axis::Time).and_then(|mut report| {
+        report.is_live = is_live;
+        Ok(trainer.write_file(report::FILE_NAME, report.to_string().as_bytes())?)
+    });
+    written.map_err(warn).ok().map(|()| run.join(report::FILE_NAME))
 }
 
 impl Args {
@@ -161,7 +165,7 @@ impl Args {
         }
         setup.games_from = self.games_from.as_deref().map(Run::open).transpose()?;
         if let Some(name) = &self.init {
-            let checkpoint = Contender::load(name)?.checkpoint().cloned();
+            let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
             setup.init = Some((
                 name.to_string_lossy().into_owned(),
                 checkpoint.context("--init must be a network")?,
@@ -192,17 +196,18 @@ impl Args {
     }
 
     fn overrides(&self) -> Result<Overrides> {
-        let start = match Run::open(&self.run).and_then(|run| run.progress()) {
-            Ok(_) => Start::Resumed,
-            Err(_) if self.init.is_some() => Start::Given,
-            Err(_) => Start::Random,
-        };
+        let mut overrides = config::read(self.config.as_deref())?;
+        // Dropping the pattern table of given weights undoes much of their training, so no preset does it.
+        if self.init.is_some() && self.config.as_deref().and_then(config::preset).is_some() {
+            overrides.remove("network.family", "sparse");
+        }
         let flags = self
             .seed
             .map(|seed| format!("seed={seed}"))
             .into_iter()
             .chain(self.rules.assignments());
-        presets::overrides(self.config.as_deref(), start, self.set.iter().cloned().chain(flags))
+        self.set.iter().cloned().chain(flags).try_for_each(|it| overrides.add_assignment(&it))?;
+        Ok(overrides)
     }
 }
 

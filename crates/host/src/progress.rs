@@ -5,9 +5,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use lasca_files::{Edit, NewFile, SizeLimit, decode, read_text};
+use anyhow::{Context, Result};
 use lasca_rules::Position;
+use lasca_store::{Edit, NewFile, SizeLimit, decode, from_versioned_json, read_text};
 use lasca_study::Credit;
 use serde::{Deserialize, Serialize};
 
@@ -34,14 +34,8 @@ impl Progress {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Self> {
-        let progress: Self = serde_json::from_str(text)
-            .with_context(|| format!("{} is damaged; mend or delete it", path.display()))?;
-        ensure!(
-            progress.format <= FORMAT,
-            "{} was written by a newer release; upgrade lasca to read it",
-            path.display()
-        );
-        Ok(progress)
+        from_versioned_json(text, FORMAT, |cause| format!("{cause}; mend or delete it"))
+            .with_context(|| path.display().to_string())
     }
 
     /// How the puzzle at a position was solved at best, if it has been.

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use lasca_files::{Edit, NewFile, SizeLimit, clear_abandoned, decode, read_text};
 use lasca_rules::{GameTree, Rules};
+use lasca_store::{Edit, NewFile, SizeLimit, clear_abandoned, decode, read_text};
 
 /// A game in a file, and the file's text as it was last read or written.
 #[derive(Debug)]

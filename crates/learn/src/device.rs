@@ -2,7 +2,6 @@ use std::fmt;
 
 /// Where `burn` can run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Backend {
     /// The processor, through `burn`'s `flex`.
     #[default]
@@ -21,7 +20,6 @@ impl fmt::Display for Backend {
 
 /// Why a backend cannot be used. No other is ever tried in its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DeviceError {
     /// Its cargo feature was off.
     #[error(

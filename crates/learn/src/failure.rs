@@ -3,7 +3,6 @@ use lasca_net::{Shape, Weights, WeightsError};
 
 /// Why a model has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Failure {
     /// The weights are no longer numbers, or are too large to play with.
     #[error("training diverged ({0}); resume with a lower learner.learning_rate")]

@@ -1,7 +1,7 @@
 use burn::tensor::{Device, IndexingUpdateOp, Int, Tensor, TensorData};
-use lasca_net::features::{self, Feature, Features, Patterns};
+use lasca_net::features::{Feature, Features, Patterns};
 use lasca_net::{Shape, policy};
-use lasca_rules::{Move, Position, Rules, Square};
+use lasca_rules::{Move, Position, Rules};
 
 use crate::ragged::Ragged;
 
@@ -74,38 +74,6 @@ impl Inputs {
         self.features.len()
     }
 
-    /// A sparse network's input: a row for each position, and then one for its mirror image.
-    pub(crate) fn views(&self, device: &Device) -> Tensor<2> {
-        let mut active = Ragged::default();
-        for features in self.features.rows() {
-            (0..2).for_each(|view| active.push(features.iter().map(|one| one.rows()[view])));
-        }
-        indicators(&active, features::COUNT, device)
-    }
-
-    /// The active rows of the pattern table, for each position and then for its mirror image.
-    pub(crate) fn pattern_rows(&self, device: &Device) -> Tensor<1, Int> {
-        let mut active = Vec::new();
-        for patterns in &self.patterns {
-            (0..2).for_each(|view| active.extend(patterns.rows().map(|rows| rows[view] as i32)));
-        }
-        Tensor::from_data(TensorData::new(active, [2 * self.len() * Patterns::ACTIVE]), device)
-    }
-
-    /// A tower's input: a row of planes for each square of each position.
-    pub(crate) fn planes(&self, device: &Device) -> Tensor<2> {
-        let (mut active, mut cells) = (Ragged::default(), Vec::new());
-        for features in self.features.rows() {
-            for feature in features {
-                feature
-                    .for_each_plane(|square, plane| cells.push(square * features::PLANES + plane));
-            }
-            active.push(cells.drain(..));
-        }
-        indicators(&active, Square::COUNT * features::PLANES, device)
-            .reshape([self.len() * Square::COUNT, features::PLANES])
-    }
-
     /// The rows of the positions that came with moves, unless none did.
     pub(crate) fn rows_with_moves(&self, rows: Tensor<2>) -> Option<Tensor<2>> {
         let places: Vec<i32> = self.choosers.iter().map(|&place| place as i32).collect();
@@ -133,7 +101,7 @@ impl Inputs {
 
 /// Rows of zeros with a 1 at each active place. They are made on the device, which is sent only
 /// the places.
-fn indicators(active: &Ragged<usize>, width: usize, device: &Device) -> Tensor<2> {
+pub(crate) fn indicators(active: &Ragged<usize>, width: usize, device: &Device) -> Tensor<2> {
     let places = indices(active.padded(|&place| place as i32, 0), device);
     let ones = Tensor::from_data(active.padded(|_| 1.0_f32, 0.0), device);
     Tensor::<2>::zeros([active.len(), width], device).scatter(

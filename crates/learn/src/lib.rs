@@ -6,12 +6,15 @@
 mod batch;
 mod device;
 mod failure;
+mod family;
 mod inputs;
 mod learner;
 mod leaves;
 mod loss;
 mod model;
+mod optimiser;
 mod ragged;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +22,8 @@ pub use batch::{Batch, Target};
 pub use device::{Backend, Device, DeviceError};
 pub use failure::Failure;
 pub use inputs::Inputs;
-pub use learner::{Learner, LearnerState, StepSettings};
+pub use learner::Learner;
 pub use loss::Losses;
 pub use model::{Model, Prediction};
+pub use optimiser::StepSettings;
+pub use state::LearnerState;

@@ -1,36 +1,16 @@
 use burn::tensor::activation::{log_sigmoid, log_softmax};
 use burn::tensor::{Tensor, TensorData};
-use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::failure::read;
 use crate::{Batch, Failure, Prediction};
 
 /// Mean cross-entropies, in nats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Losses {
     /// Of the mover's chances, over positions with no capture to make.
-    #[serde(deserialize_with = "null_as_nan")]
     pub value: f32,
     /// Of the policy, over legal moves only. It is NaN if no position had a policy target.
-    #[serde(deserialize_with = "null_as_nan")]
     pub policy: f32,
-}
-
-/// JSON has no NaN, so a loss that overflowed or was not measured is stored as `null`.
-fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-    Ok(Option::deserialize(deserializer)?.unwrap_or(f32::NAN))
-}
-
-impl Losses {
-    /// The mean of several, unless there are none. It passes over policy losses that were not measured.
-    pub fn mean(all: &[Self]) -> Option<Self> {
-        let mean = |parts: Vec<f32>| parts.iter().sum::<f32>() / parts.len() as f32;
-        (!all.is_empty()).then(|| Self {
-            value: mean(all.iter().map(|one| one.value).collect()),
-            policy: mean(all.iter().map(|one| one.policy).filter(|loss| !loss.is_nan()).collect()),
-        })
-    }
 }
 
 /// The positions over which each loss is a mean.

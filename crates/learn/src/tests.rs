@@ -1,9 +1,12 @@
 //! Holds the fast paths to `burn`'s plain one, and checks that a step learns what it should.
 
+use std::slice::from_ref;
+
 use burn::tensor::Tensor;
-use lasca_net::{Inference, Layer, Network, Shape, Stored, Weights, policy};
+use lasca_net::{Family, Inference, Layer, Network, Shape, Weights, policy};
 use lasca_rules::{Game, Position, Rules, Variant};
 use lasca_search::{Evaluator, Seed, Tree, TreeKind, TreeSettings, Value};
+use lasca_store::Stored;
 use rand::seq::IndexedRandom;
 
 use crate::{Batch, Device, Learner, LearnerState, Model, StepSettings, Target};
@@ -47,14 +50,19 @@ fn batch_of(positions: &[Position]) -> Batch {
     batch
 }
 
-fn families() -> [Shape; 3] {
-    [Shape::sparse(256, 32), Shape::tower(16, 16, 2), Shape::patterns(256, 16)].map(Result::unwrap)
+/// A small shape of every family.
+fn families() -> Vec<Shape> {
+    let shape = |&family: &Family| {
+        let hidden = if family == Family::Sparse { 32 } else { 16 };
+        [16, 256].into_iter().find_map(|width| Shape::new(family, width, hidden, 2).ok()).unwrap()
+    };
+    Family::ALL.iter().map(shape).collect()
 }
 
 fn trained(shape: Shape, batch: &Batch, steps: usize) -> Learner {
     let mut learner = Learner::new(&Weights::random(shape, Seed(2)), &Device::default());
     for _ in 0..steps {
-        learner.step(batch, SETTINGS);
+        learner.step(from_ref(batch), SETTINGS);
     }
     learner
 }
@@ -140,7 +148,7 @@ fn a_batch_without_moves_trains_the_value_alone_on_either_path() {
     for restore in [Learner::restore, Learner::dense] {
         let mut learner = restore(&start, &Device::default());
         let before = learner.losses(&batch).unwrap();
-        (0..4).for_each(|_| learner.step(&batch, SETTINGS));
+        (0..4).for_each(|_| learner.step(from_ref(&batch), SETTINGS));
         assert!(before.policy.is_nan() && learner.losses(&batch).unwrap().value < before.value);
         assert!(learner.candidate().unwrap()[Layer::PolicyBias].iter().all(|&bias| bias == 0.0));
     }
@@ -153,7 +161,7 @@ fn in_parts(positions: &[Position]) -> Vec<Batch> {
 #[test]
 fn the_sparse_gradient_and_losses_are_the_dense_ones() {
     let (parts, batch) = (in_parts(&positions(100)), batch_of(&positions(100)));
-    for shape in [families()[0], families()[2], Shape::patterns(128, 16).unwrap()] {
+    for shape in [families()[0], families()[2], Shape::new(Family::Patterns, 128, 16, 0).unwrap()] {
         let sparse = trained(shape, &batch, 8);
         let dense = Learner::dense(&sparse.state().unwrap(), &Device::default());
         assert_same_gradients(shape, [&sparse, &dense], &parts, 1e-3);
@@ -170,7 +178,7 @@ fn sparse_steps_move_the_weights_and_their_average_as_dense_ones_do() {
     // Step 16 decays and averages every layer.
     let [sparse, dense] = [Learner::restore, Learner::dense].map(|restore| {
         let mut learner = restore(&start, &Device::default());
-        (0..3).for_each(|_| learner.step_in_parts(&parts, settings));
+        (0..3).for_each(|_| learner.step(&parts, settings));
         learner.state().unwrap()
     });
     for layer in shape.layers() {
@@ -189,7 +197,7 @@ fn steps_give_the_same_bytes_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut learner = trained(shape, &parts[0], 0);
-        pool.install(|| (0..20).for_each(|_| learner.step_in_parts(&parts, SETTINGS)));
+        pool.install(|| (0..20).for_each(|_| learner.step(&parts, SETTINGS)));
         learner.state().unwrap().to_bytes()
     });
     assert!(one == three);
@@ -200,7 +208,9 @@ fn the_average_moves_its_share_of_the_way_to_the_latest_weights() {
     let batch = batch_of(&positions(50));
     let mut learner = trained(families()[0], &batch, 0);
     let start = learner.candidate().unwrap();
-    (0..4).for_each(|_| learner.step(&batch, StepSettings { average_steps: 16.0, ..SETTINGS }));
+    (0..4).for_each(|_| {
+        learner.step(from_ref(&batch), StepSettings { average_steps: 16.0, ..SETTINGS })
+    });
     let state = learner.state().unwrap();
     for layer in start.shape().layers() {
         let [latest, average] = state.weights().map(|weights| &weights[layer]);
@@ -287,7 +297,7 @@ fn a_restored_learner_goes_on_exactly_as_it_would_have() {
         let state = LearnerState::from_bytes(&saved).unwrap();
         let mut restored = Learner::restore(&state, &Device::default());
         for _ in 0..4 {
-            restored.step(&batch, SETTINGS);
+            restored.step(from_ref(&batch), SETTINGS);
         }
         assert!(restored.state() == trained(shape, &batch, 9).state());
     }
@@ -297,6 +307,6 @@ fn a_restored_learner_goes_on_exactly_as_it_would_have() {
 fn a_diverged_learner_gives_no_candidate() {
     let batch = batch_of(&positions(50));
     let mut learner = trained(families()[0], &batch, 3);
-    learner.step(&batch, StepSettings { learning_rate: f64::INFINITY, ..SETTINGS });
+    learner.step(from_ref(&batch), StepSettings { learning_rate: f64::INFINITY, ..SETTINGS });
     assert!(learner.candidate().is_err() && learner.state().is_err());
 }

@@ -1,9 +1,10 @@
 use lasca_rules::Rules;
 use lasca_search::Seed;
+use lasca_store::{Envelope, FormatError, Stored, encode};
 use serde::{Deserialize, Serialize};
 
+use crate::Weights;
 use crate::weights::Compact;
-use crate::{FormatError, Payload, Stored, Weights};
 
 /// A network with all that is needed to play it and to say where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +19,6 @@ pub struct Checkpoint {
 
 /// How a checkpoint was made. It holds no times, so that equal runs give equal bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Origin {
     /// The version of the program.
     pub program: String,
@@ -46,7 +46,6 @@ impl Origin {
 
 /// What a run was started on, beyond random weights and the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sources {
     /// The player whose weights it began with.
     pub init: Option<String>,
@@ -60,15 +59,12 @@ impl Stored for Checkpoint {
     const NOUN: &'static str = "checkpoint";
 
     /// A pattern table is [rounded](Weights::with_rounded_patterns), which changes no game.
-    fn write_payload(&self, file: &mut Vec<u8>) {
-        Payload::write(&(self.rules, &self.origin, Compact::from(&self.weights)), file);
+    fn to_payload(&self) -> Vec<u8> {
+        encode(&(self.rules, &self.origin, Compact::from(&self.weights)))
     }
 
-    fn read_payload(payload: Payload<'_>) -> Result<Self, FormatError> {
-        if payload.version() < 2 {
-            return payload.read();
-        }
-        let (rules, origin, weights): (_, _, Compact) = payload.read()?;
+    fn from_payload(envelope: Envelope<'_>) -> Result<Self, FormatError> {
+        let (rules, origin, weights): (_, _, Compact) = envelope.decode()?;
         let weights = Weights::try_from(weights)
             .map_err(|cause| FormatError::Malformed(cause.to_string()))?;
         Ok(Self { rules, origin, weights })
@@ -82,13 +78,14 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::stored::seal;
-    use crate::{Inference, Layer, Network, Shape};
+    use crate::{Family, Inference, Layer, Network, Shape};
 
     #[test]
     fn a_pattern_table_is_stored_rounded_and_in_under_two_bytes_a_weight() {
-        let (start, mut rng) =
-            (Weights::random(Shape::patterns(128, 16).unwrap(), Seed(1)), Seed(2).rng());
+        let (start, mut rng) = (
+            Weights::random(Shape::new(Family::Patterns, 128, 16, 0).unwrap(), Seed(1)),
+            Seed(2).rng(),
+        );
         let noisy = |layer| start[layer].iter().map(|_| rng.random_range(-0.2..0.2)).collect();
         let weights = Weights::new(start.shape(), noisy).unwrap();
         let origin = Origin::new(Seed(1), String::new());
@@ -103,13 +100,13 @@ mod tests {
     #[test]
     fn a_mangled_checkpoint_is_refused_or_plays_and_never_panics() {
         let (seed, origin) = (Seed(1), Origin::new(Seed(1), String::new()));
-        let weights = Weights::random(Shape::tower(16, 16, 1).unwrap(), seed);
-        let whole = Checkpoint { rules: Rules::default(), origin, weights }.to_bytes();
+        let weights = Weights::random(Shape::new(Family::Tower, 16, 16, 1).unwrap(), seed);
+        let whole = Checkpoint { rules: Rules::default(), origin, weights }.to_payload();
         let (mut rng, mut outcomes) = (seed.rng(), [0; 2]);
         for _ in 0..1500 {
             let mut bytes = whole.clone();
             // The lengths, the shape and the first tensor's name are all near the start.
-            let at = rng.random_range(16..70);
+            let at = rng.random_range(0..54);
             let noise: [u8; 9] = rng.random();
             let inserted = match rng.random_range(0..3) {
                 0 => vec![noise[0]],
@@ -117,8 +114,8 @@ mod tests {
                 _ => [&[253][..], &noise[1..]].concat(),
             };
             bytes.splice(at..at + rng.random_range(0..2), inserted);
-            seal(&mut bytes);
-            let read = Checkpoint::from_bytes(&bytes);
+            let envelope = Envelope { magic: Checkpoint::MAGIC, version: 2, payload: &bytes };
+            let read = Checkpoint::from_bytes(&envelope.seal());
             outcomes[usize::from(read.is_ok())] += 1;
             if let Ok(Checkpoint { rules, weights, .. }) = read
                 && let Ok(network) = Network::new(&weights)

@@ -11,6 +11,8 @@ const WEIGHT_BITS: u32 = 10;
 const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
 /// A rectified unit whose weights have a smaller norm than this would lose much to rounding.
 const LEAST_NORM: f64 = 0.125;
+/// One with a larger norm than this could saturate.
+pub(crate) const MOST_NORM: f64 = 8.0;
 
 /// A layer's floats, with a row for each input.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Rounding floats to the kernels' 16-bit integers.
 
 use crate::kernel::{Aligned, Block, LANES};
-use crate::{Layer, WeightsError};
+use crate::{Layer, Weights, WeightsError};
 
 /// Refuses values that would saturate in steps of `1 / one`.
 pub(crate) fn check_range(layer: Layer, values: &[f32], one: f32) -> Result<(), WeightsError> {
@@ -10,17 +10,14 @@ pub(crate) fn check_range(layer: Layer, values: &[f32], one: f32) -> Result<(), 
     if all_fit { Ok(()) } else { Err(WeightsError::OutOfRange(layer)) }
 }
 
+/// A layer in steps of `1 / one`, unless it would saturate.
+pub(crate) fn table(weights: &Weights, layer: Layer, one: f32) -> Result<Aligned, WeightsError> {
+    check_range(layer, &weights[layer], one).map(|()| blocks(&weights[layer], one))
+}
+
 pub(crate) fn blocks(values: &[f32], one: f32) -> Aligned {
     let (chunks, _) = values.as_chunks::<LANES>();
-    let block = |chunk: &[f32; LANES]| {
-        let mut block = Block::default();
-        block
-            .0
-            .iter_mut()
-            .zip(chunk)
-            .for_each(|(fixed, &value)| *fixed = to_fixed_point(value, one));
-        block
-    };
+    let block = |chunk: &[f32; LANES]| Block(chunk.map(|value| to_fixed_point(value, one)));
     Aligned::new(chunks.iter().map(block))
 }
 

@@ -1,19 +1,8 @@
 use std::sync::Arc;
 
-use lasca_rules::{Position, Rules, Variant};
-use lasca_search::Seed;
-use rand::seq::IndexedRandom;
-
-use crate::dense::{ACTIVATION_ONE, FloatLayer, Head, Rectified};
-use crate::features::{Features, Kinds, Patterns};
-use crate::fixed_point::{blocks, check_range};
-use crate::kernel::{Aligned, Block, LANES, ONE};
-use crate::{Family, Inference, Layer, Shape, Weights, WeightsError};
-
-/// The largest norm that a rectified unit's weights are left with.
-const MOST_NORM: f64 = 8.0;
-/// A sum may take half of its range on the probes, which leaves the rest for unusual positions.
-const HEADROOM: f32 = 2.0;
+use crate::dense::{FloatLayer, Head, MOST_NORM, Rectified};
+use crate::family::Trunk;
+use crate::{Layer, Shape, Weights, WeightsError};
 
 /// [`Weights`] rounded to 16-bit integers and laid out for the kernels. Clones share them.
 #[derive(Clone, Debug)]
@@ -22,10 +11,8 @@ pub struct Network(pub(crate) Arc<Layers>);
 #[derive(Debug)]
 pub(crate) struct Layers {
     pub shape: Shape,
-    /// A row for each plane; or for each feature, and then the summed rows of the [`Kinds`].
-    pub input: Aligned,
-    pub patterns: Option<Aligned>,
-    pub convolutions: Vec<Rectified>,
+    /// Each thread uses a clone of it.
+    pub trunk: Trunk,
     pub hidden: Rectified,
     pub value: Head,
     pub policy: Head,
@@ -36,46 +23,15 @@ impl Network {
     /// still saturate is refused.
     pub fn new(weights: &Weights) -> Result<Self, WeightsError> {
         let shape = weights.shape();
-        let is_tower = shape.family() == Family::Tower;
-        let input_one = if is_tower { ACTIVATION_ONE } else { ONE.into() };
-        let table = |layer: Layer| {
-            check_range(layer, &weights[layer], input_one)
-                .map(|()| blocks(&weights[layer], input_one))
-        };
-        let (input, mut convolutions) = (table(Layer::Input)?, Vec::new());
-        for block in 0..shape.blocks() {
-            let [mut first, mut second] = [2 * block, 2 * block + 1].map(|n| {
-                FloatLayer::new(weights, Layer::Convolution(n), Layer::ConvolutionBias(n))
-            });
-            first.balance(&mut second, MOST_NORM);
-            convolutions.extend([Rectified::new(&first)?, Rectified::new(&second)?]);
-        }
+        let (trunk, squared_norm) = shape.family().architecture().quantise(weights)?;
         let mut hidden = FloatLayer::new(weights, Layer::Hidden, Layer::HiddenBias);
         let mut value = FloatLayer::new(weights, Layer::Value, Layer::ValueBias);
-        // Activations of at most 1 cannot take a unit of this norm past 127 (Cauchy-Schwarz).
-        let safe_norm = 127.0 / (shape.activations() as f64 + 1.0).sqrt();
+        // The activations cannot take a unit of this norm past 127 (Cauchy-Schwarz).
+        let safe_norm = 127.0 / (squared_norm + 1.0).sqrt();
         hidden.balance(&mut value, safe_norm.clamp(1.0, MOST_NORM));
-        let network = Self(Arc::new(Layers {
-            shape,
-            input: if is_tower {
-                input
-            } else {
-                with_summed_rows(&input, shape.activations() / LANES)
-            },
-            patterns: shape.has_patterns().then(|| table(Layer::Patterns)).transpose()?,
-            convolutions,
-            hidden: Rectified::new(&hidden)?,
-            value: Head::new(&value)?,
-            policy: Head::new(&FloatLayer::new(weights, Layer::Policy, Layer::PolicyBias))?,
-        }));
-        if is_tower {
-            let mut inference = Inference::new(network.clone(), Rules::default());
-            let saturated = probes().find_map(|position| inference.nearly_saturated(&position));
-            saturated.map_or(Ok(()), |layer| Err(WeightsError::OutOfRange(layer)))?;
-        } else {
-            probes().try_for_each(|position| check_first_sums(weights, &position))?;
-        }
-        Ok(network)
+        let (hidden, value) = (Rectified::new(&hidden)?, Head::new(&value)?);
+        let policy = Head::new(&FloatLayer::new(weights, Layer::Policy, Layer::PolicyBias))?;
+        Ok(Self(Arc::new(Layers { shape, trunk, hidden, value, policy })))
     }
 
     /// Its family and size.
@@ -84,49 +40,14 @@ impl Network {
     }
 }
 
-/// A spread of positions from one random game, on which the sums are tried.
-fn probes() -> impl Iterator<Item = Position> {
-    let mut rng = Seed(1).rng();
-    let next = move |position: &Position| {
-        Some(position.after(*position.legal_moves(Variant::Classic).choose(&mut rng)?))
-    };
-    std::iter::successors(Some(Position::start()), next).step_by(3).take(24)
-}
-
-fn check_first_sums(weights: &Weights, position: &Position) -> Result<(), WeightsError> {
-    let mut sums = vec![0.0; weights.shape().activations()];
-    let features =
-        Vec::from_iter(Features::of(Rules::default(), position).iter().map(|it| it.rows()[0]));
-    let patterns = Vec::from_iter(Patterns::of(position).rows().map(|[plain, _]| plain));
-    let patterns = weights.shape().has_patterns().then_some((Layer::Patterns, patterns));
-    for (layer, rows) in [(Layer::Input, features)].into_iter().chain(patterns) {
-        let [_, columns] = weights.shape().dims(layer);
-        for row in rows {
-            let terms = &weights[layer][row * columns..][..columns];
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-        }
-        check_range(layer, &sums, HEADROOM * f32::from(ONE))?;
-    }
-    Ok(())
-}
-
-/// The table of features, whose rows are so many blocks `wide`, followed by the summed rows.
-fn with_summed_rows(features: &[Block], wide: usize) -> Aligned {
-    let mut table = features.to_vec();
-    for summed in Kinds::all_sums() {
-        table.extend((0..wide).map(|at| {
-            let terms = summed.iter().map(|feature| features[feature.rows()[0] * wide + at]);
-            terms.fold(Block::default(), |sum, term| {
-                Block(std::array::from_fn(|lane| sum.0[lane].wrapping_add(term.0[lane])))
-            })
-        }));
-    }
-    Aligned::new(table.into_iter())
-}
-
 #[cfg(test)]
 mod tests {
+    use lasca_rules::Rules;
+    use lasca_search::Seed;
+
     use super::*;
+    use crate::family::probes;
+    use crate::{Family, Inference};
 
     fn scaled(weights: &Weights, factors: &[(Layer, f32)]) -> Weights {
         let tensor = |layer: Layer| {
@@ -143,8 +64,9 @@ mod tests {
 
     #[test]
     fn moving_a_factor_across_a_rectifier_changes_no_answer() {
-        let [sparse, tower] = [Shape::sparse(128, 16), Shape::tower(16, 16, 1)]
-            .map(|shape| Weights::random(shape.unwrap(), Seed(1)));
+        let [sparse, tower] =
+            [Shape::new(Family::Sparse, 128, 16, 0), Shape::new(Family::Tower, 16, 16, 1)]
+                .map(|shape| Weights::random(shape.unwrap(), Seed(1)));
         let sparse = scaled(&sparse, &[(Layer::Input, 3.0), (Layer::Value, 10.0)]);
         for (weights, first, second) in [
             (&sparse, Layer::Hidden, Layer::Value),
@@ -164,10 +86,10 @@ mod tests {
     #[test]
     fn a_layer_that_no_scale_can_fit_is_refused_by_name() {
         for (shape, layer, factor) in [
-            (Shape::sparse(128, 16), Layer::Input, 1000.0),
-            (Shape::sparse(128, 16), Layer::Input, 100.0),
-            (Shape::tower(16, 16, 1), Layer::Input, 300.0),
-            (Shape::tower(16, 16, 1), Layer::Convolution(1), 5000.0),
+            (Shape::new(Family::Sparse, 128, 16, 0), Layer::Input, 1000.0),
+            (Shape::new(Family::Sparse, 128, 16, 0), Layer::Input, 100.0),
+            (Shape::new(Family::Tower, 16, 16, 1), Layer::Input, 300.0),
+            (Shape::new(Family::Tower, 16, 16, 1), Layer::Convolution(1), 5000.0),
         ] {
             let weights = scaled(&Weights::random(shape.unwrap(), Seed(1)), &[(layer, factor)]);
             assert!(

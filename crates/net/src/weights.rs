@@ -1,20 +1,24 @@
 use std::ops::Index;
 
 use lasca_search::Seed;
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::family::uniform;
 use crate::fixed_point::to_fixed_point;
 use crate::kernel::ONE;
-use crate::{Family, Layer, Shape, features};
+use crate::{Family, Layer, Shape};
 
 /// Why numbers do not make a network.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum WeightsError {
     /// The kernels cannot run this shape.
-    #[error("{0}")]
-    UnsupportedShape(&'static str),
+    #[error("{name} must be a multiple of {unit}, up to {}", 16 * unit)]
+    UnsupportedSize {
+        /// The size that is wrong.
+        name: &'static str,
+        /// What it must be a multiple of.
+        unit: usize,
+    },
     /// A tensor is absent or of the wrong size.
     #[error("the tensor {} is missing or has the wrong size", .0.name())]
     WrongTensor(Layer),
@@ -42,43 +46,27 @@ impl Weights {
     ) -> Result<Self, WeightsError> {
         let checked = |layer: Layer| {
             let values = tensor(layer);
-            if values.len() != shape.dims(layer).iter().product() {
+            if values.len() != shape.dims(layer).iter().product::<usize>() {
                 return Err(WeightsError::WrongTensor(layer));
             }
             let is_finite = values.iter().fold(true, |so_far, value| so_far & value.is_finite());
             if is_finite { Ok(values) } else { Err(WeightsError::NotFinite(layer)) }
         };
-        Ok(Self {
-            shape,
-            tensors: shape.checked()?.layers().map(checked).collect::<Result<_, _>>()?,
-        })
+        let tensors = shape.checked()?.layers().map(checked).collect::<Result<_, _>>()?;
+        Ok(Self { shape: shape.checked()?, tensors })
     }
 
     /// Weights to start training from.
     pub fn random(shape: Shape, seed: Seed) -> Self {
         let mut rng = seed.rng();
-        let tensor = |layer: Layer| {
-            let [rows, columns] = shape.dims(layer);
-            if layer == Layer::Patterns {
-                // A pattern that training never meets must add nothing.
-                return vec![0.0; rows * columns];
+        let tensor = |layer: Layer| match (layer, shape.dims(layer)) {
+            (Layer::Hidden | Layer::Value | Layer::Policy, dims) => {
+                uniform(dims, (dims[0] as f32).sqrt().recip(), &mut rng)
             }
-            let usual = (rows as f32).sqrt().recip();
-            let bound = match layer {
-                Layer::Input if shape.family() == Family::Tower => 0.3,
-                Layer::Input => 0.03,
-                Layer::Hidden | Layer::Value | Layer::Policy => usual,
-                // A block starts by changing little, which lets a tower train without normalising.
-                Layer::Convolution(n) => usual * if n % 2 == 0 { 2.0 } else { 0.25 },
-                _ => 0.0,
-            };
-            let mut values: Vec<f32> =
-                (0..rows * columns).map(|_| bound * rng.random_range(-1.0..1.0_f32)).collect();
-            if layer == Layer::Input && shape.family() != Family::Tower {
-                // A product learns only while both of its factors are above zero.
-                values[features::BIAS as usize * columns..][..columns].fill(0.25);
+            (Layer::HiddenBias | Layer::ValueBias | Layer::PolicyBias, dims) => {
+                uniform(dims, 0.0, &mut rng)
             }
-            values
+            (of_trunk, dims) => shape.family().architecture().initial(of_trunk, dims, &mut rng),
         };
         Self { shape, tensors: shape.layers().map(tensor).collect() }
     }
@@ -87,7 +75,7 @@ impl Weights {
     #[must_use]
     pub fn with_patterns(mut self) -> Self {
         if self.shape.family() == Family::Sparse {
-            self.shape = Shape::patterns(self.shape.width(), self.shape.hidden())
+            self.shape = Shape::new(Family::Patterns, self.shape.width(), self.shape.hidden(), 0)
                 .expect("the two families have the same sizes");
             self.tensors.push(vec![0.0; self.shape.dims(Layer::Patterns).iter().product()]);
         }
@@ -217,7 +205,7 @@ mod tests {
     #[test]
     fn weights_that_are_not_finite_cannot_be_made() {
         let Weights { shape, mut tensors } =
-            Weights::random(Shape::sparse(128, 16).unwrap(), Seed(1));
+            Weights::random(Shape::new(Family::Sparse, 128, 16, 0).unwrap(), Seed(1));
         tensors[Layer::Value.index()][5] = f32::NAN;
         let made = Weights::new(shape, |layer| tensors[layer.index()].clone());
         assert_eq!(made, Err(WeightsError::NotFinite(Layer::Value)));

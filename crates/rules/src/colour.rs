@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// One of the two sides. `!colour` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS))]
 pub enum Colour {
     /// Starts on ranks 1 to 3 and moves first.
     White,

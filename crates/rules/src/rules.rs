@@ -7,6 +7,7 @@ use crate::{Colour, Position};
 /// The one rule of movement on which the sources disagree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS))]
 pub enum Variant {
     /// Lasker's rule: a move never jumps the same column twice.
     #[default]
@@ -70,6 +71,7 @@ impl Outcome {
 /// # Ok::<(), lasca_rules::PositionError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS))]
 pub struct Rules {
     /// Whether a column can be jumped twice in a move.
     pub variant: Variant,

@@ -14,6 +14,7 @@ use crate::Colour;
 /// assert_eq!(c3.neighbour(Direction::NorthEast), Square::from_name("d4"));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Square(pub(crate) u8);
 
 impl Square {

@@ -1,4 +1,4 @@
-use lasca_rules::{Position, Record, Rules, Variant};
+use lasca_rules::{GameTree, Position, Rules, Variant};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
 use crate::{position, random_games};
@@ -85,7 +85,7 @@ fn mangled_text_never_panics_a_reader() {
     let alphabet: Vec<char> = "ac137wWbBx-–×½é*/,.;()[]{}\"\\ \n\u{feff}".chars().collect();
     let mut refused = 0;
     for game in random_games(400) {
-        let record = Record::new(game.clone()).to_string();
+        let record = GameTree::from(&game).to_string();
         for text in [record, game.position().to_string(), game.moves()[0].to_string()] {
             let mut letters: Vec<char> = text.chars().collect();
             for _ in 0..rng.random_range(1..4) {
@@ -93,7 +93,7 @@ fn mangled_text_never_panics_a_reader() {
                 letters[at] = *alphabet.choose(&mut rng).unwrap();
             }
             let text = String::from_iter(letters);
-            refused += usize::from(Record::read_all(&text, Rules::default()).is_err());
+            refused += usize::from(GameTree::read_all(&text, Rules::default()).is_err());
             refused += usize::from(Position::start().read_move(Variant::Classic, &text).is_err());
             if let Ok(read) = text.parse::<Position>() {
                 assert_eq!(read.to_string().parse(), Ok(read));

@@ -1,28 +1,27 @@
-use lasca_rules::{Colour, Game, Outcome, Record, Rules, Variant};
+use lasca_rules::{Colour, Game, GameTree, Outcome, Rules, Variant};
 
 use crate::{position, random_games};
 
-fn read(text: &str) -> Vec<Record> {
-    Record::read_all(text, Rules::default()).unwrap()
+fn read(text: &str) -> Vec<GameTree> {
+    GameTree::read_all(text, Rules::default()).unwrap()
 }
 
 fn refusal(text: &str) -> String {
-    Record::read_all(text, Rules::default()).unwrap_err().to_string()
+    GameTree::read_all(text, Rules::default()).unwrap_err().to_string()
 }
 
 #[test]
 fn written_records_read_back_whole() {
-    let mut records: Vec<Record> = random_games(20).map(Record::new).collect();
+    let mut records: Vec<GameTree> = random_games(20).map(|game| GameTree::from(&game)).collect();
     let rules = Rules { draw_plies: 0, ..Rules::default() };
     let mut problem = Game::new(rules, position("b2b g5w b 3"));
     problem.play(problem.read_move("b2-a1").unwrap());
-    let mut problem = Record::new(problem).with_tag("White", r#"a "quoted" \ name]"#);
-    problem.comments.insert(1, "promotes (at last)".to_owned());
+    let problem = GameTree::from(&problem).with_tag("White", r#"a "quoted" \ name]"#);
     records.insert(3, problem);
-    let text: Vec<String> = records.iter().map(Record::to_string).collect();
+    let text: Vec<String> = records.iter().map(GameTree::to_string).collect();
     // A record brings all of its rules, whatever the reader's are.
     let other = Rules { variant: Variant::Rejump, draw_plies: 5 };
-    assert_eq!(Record::read_all(&text.join("\n"), other), Ok(records));
+    assert_eq!(GameTree::read_all(&text.join("\n"), other), Ok(records));
 }
 
 #[test]
@@ -40,7 +39,11 @@ fn untidy_records_read_like_tidy_ones() {
         "Played on 1996-9-12\nBerlin 9-13 17-13-9 5-9-13",
         "1) c3 - d4; e5 x c3\t2) b2 : d4 !",
     ] {
-        assert_eq!(read(text), tidy, "{text:?}");
+        assert_eq!(
+            Vec::from_iter(read(text).iter().map(GameTree::main_line)),
+            [tidy[0].main_line()],
+            "{text:?}"
+        );
     }
 }
 
@@ -54,7 +57,7 @@ fn a_large_file_can_be_all_on_one_line() {
 #[test]
 fn a_detached_star_after_a_promotion_does_not_end_the_game() {
     let records = read("[position \"b6w a3b\"]\nb6-a7 * a3-b2 ½-½");
-    assert_eq!((records.len(), records[0].game.moves().len()), (1, 2));
+    assert_eq!((records.len(), records[0].main_line().moves().len()), (1, 2));
     assert_eq!(records[0].result, Some(Outcome::Draw));
 }
 

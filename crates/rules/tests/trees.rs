@@ -1,4 +1,4 @@
-use lasca_rules::{Colour, GameTree, Glyph, NodeId, Outcome, Position, Record, Rules, Variant};
+use lasca_rules::{Colour, GameTree, Glyph, NodeId, Outcome, Position, Rules, Variant};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
 use crate::position;
@@ -46,8 +46,6 @@ fn random_trees_are_written_and_read_unchanged() {
     let text = trees.iter().map(GameTree::to_string).collect::<Vec<_>>().join("\n");
     assert!(text.matches("(1").count() > 100);
     assert_eq!(read(&text), trees);
-    let main_lines = Record::read_all(&text, Rules::default()).unwrap();
-    assert_eq!(main_lines, trees.iter().map(Record::from).collect::<Vec<_>>());
 }
 
 #[test]

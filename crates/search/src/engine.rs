@@ -19,7 +19,6 @@ pub trait Engine: Send {
 
 /// What a search found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Analysis {
     /// The best lines, best first, each with a different first move.
     pub lines: Vec<Line>,
@@ -38,7 +37,6 @@ impl Analysis {
 
 /// A move and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Line {
     /// The prospects of the side that plays the first move.
     pub score: Score,

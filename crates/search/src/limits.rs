@@ -37,7 +37,6 @@ impl Drop for StopOnDrop<'_> {
 
 /// When a search ends: at the first limit that it meets. The default has none.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Limits {
     /// Positions visited by alpha-beta, or simulations of tree search.
     pub nodes: Option<u64>,
@@ -57,6 +56,11 @@ impl Limits {
     /// So many nodes, which gives the same move on any machine.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// So many plies.
+    pub fn depth(plies: u8) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
     }
 
     /// So much time.

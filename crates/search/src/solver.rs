@@ -18,7 +18,6 @@ const NEVER: u8 = u8::MAX;
 
 /// What best play by both sides leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Solution {
     /// The result.
     pub outcome: Outcome,

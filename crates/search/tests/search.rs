@@ -136,8 +136,7 @@ fn a_proof_leads_an_analysis_that_could_not_have_found_it() {
 
 #[test]
 fn threads_that_divide_a_search_prove_what_one_does() {
-    let mut settings = AlphaBetaSettings::default();
-    settings.threads = 3;
+    let settings = AlphaBetaSettings { threads: 3, ..AlphaBetaSettings::default() };
     let mut engine = AlphaBeta::new(Rules::default(), Classical, settings);
     for (position, winner, _) in decided_positions() {
         let score = engine.think(&position, &Limits::nodes(200_000), &mut |_| {}).lines[0].score;
@@ -398,8 +397,7 @@ impl Scorer for Faulty {
 #[test]
 fn a_panic_on_any_thread_ends_an_unlimited_search_and_is_passed_on() {
     for is_on_main in [false, true] {
-        let mut settings = AlphaBetaSettings::default();
-        settings.threads = 2;
+        let settings = AlphaBetaSettings { threads: 2, ..AlphaBetaSettings::default() };
         let search = move || {
             let scorer = Faulty(std::thread::current().id(), is_on_main);
             let mut engine = AlphaBeta::new(Rules::default(), scorer, settings);
@@ -413,8 +411,7 @@ fn a_panic_on_any_thread_ends_an_unlimited_search_and_is_passed_on() {
 fn a_short_sighted_search_takes_bait_whose_cost_lies_past_its_horizon() {
     let trap = position("c3w g1w c5b b6b e7b");
     let score_of_bait = |plies: u8| {
-        let mut limits = Limits::default();
-        (limits.depth, limits.lines) = (Some(plies), usize::MAX);
+        let limits = Limits { lines: usize::MAX, ..Limits::depth(plies) };
         let lines =
             ShortSighted::new(Rules::default(), Classical).think(&trap, &limits, &mut |_| {}).lines;
         lines.iter().find(|line| line.moves[0].to_string() == "c3-d4").unwrap().score.hundredths()

@@ -1,7 +1,6 @@
+use lasca_players::{EngineSpec, SearchKind};
 use lasca_rules::{Position, Rules};
 use lasca_search::{Analysis, Engine, Limits, Line, Proving};
-
-use crate::{SearchKind, Searcher};
 
 /// A line is carried on to this many plies, unless the game ends sooner.
 const LINE_PLIES: usize = 16;
@@ -19,9 +18,9 @@ pub struct Analyser {
 
 impl Analyser {
     /// An analyser that knows nothing yet, sized for searches within `limits`.
-    pub fn new(searcher: &Searcher, rules: Rules, limits: &Limits) -> Self {
-        let engine = Proving::new(rules, searcher.engine(rules, limits));
-        Self { rules, engine, extends_lines: searcher.kind == SearchKind::AlphaBeta }
+    pub fn new(engine_spec: &EngineSpec, rules: Rules, limits: &Limits) -> Self {
+        let engine = Proving::new(rules, engine_spec.engine(rules, limits));
+        Self { rules, engine, extends_lines: engine_spec.kind == SearchKind::AlphaBeta }
     }
 
     /// Searches a position, and reports to `progress` as its opinion deepens.

@@ -1,14 +1,15 @@
 //! The searching that a session asks for. It blocks, so a host runs it off the screen's thread.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use lasca_arena::{Forfeit, Player};
+use lasca_arena::{Clock, Forfeit};
+use lasca_players::{EngineSpec, Level, PlayerSpec};
 use lasca_rules::{Game, Move, Position, Rules};
 use lasca_search::{Analysis, Limits, Seed, Solution, Stop, solve};
 
 use crate::puzzle::defend;
-use crate::{Analyser, Defence, Level, Review, Searcher};
+use crate::{Analyser, Defence, Review};
 
 /// The size of the table that analysis keeps through a game.
 const ANALYSIS_BYTES: usize = 32 << 20;
@@ -26,8 +27,8 @@ pub enum Task {
         game: Game,
         /// The opponent's level, if it has levels.
         level: Option<Level>,
-        /// The time that each side has left, and the increment, if there is a clock.
-        clock: Option<([Duration; 2], Duration)>,
+        /// The clocks, if the game has them.
+        clock: Option<Clock>,
     },
     /// So many of the best lines in a position, within so many nodes.
     Analyse(Position, usize, u64),
@@ -58,62 +59,35 @@ pub enum Answer {
     Defence(Defence),
 }
 
-/// Makes the opponent at a level, if it has levels. Limits of its own come before those given.
-pub type MakePlayer = Arc<dyn Fn(Rules, Option<Level>, &Limits) -> Box<dyn Player> + Send + Sync>;
-
-impl Searcher {
-    /// It as an opponent at any level, or without one at the usual level.
-    pub fn opponent(self) -> MakePlayer {
-        Arc::new(move |rules, level, given| {
-            let level = level.unwrap_or(Level::MEDIUM);
-            let mut limits = level.limits();
-            limits.stop = given.stop.clone();
-            Box::new(level.player(&self, rules, limits))
-        })
-    }
-}
-
 /// The opponent of one game, and the engine that gives its hints, lines and reviews.
 pub struct Engines {
     rules: Rules,
-    opponent: MakePlayer,
-    adviser: Searcher,
+    opponent: PlayerSpec,
+    adviser: EngineSpec,
     /// Made on first use.
     analyser: Mutex<Option<Analyser>>,
 }
 
 impl Engines {
     /// Engines for a game under `rules`.
-    pub fn new(rules: Rules, opponent: MakePlayer, adviser: Searcher) -> Self {
+    pub fn new(rules: Rules, opponent: PlayerSpec, adviser: EngineSpec) -> Self {
         Self { rules, opponent, adviser, analyser: Mutex::default() }
     }
 
     /// Does a task, and gives each answer to `send`. Any chance in it comes from `seed`.
     pub fn run(&self, task: &Task, seed: Seed, stop: &Stop, send: &mut dyn FnMut(Answer)) {
-        let until_stopped = |mut limits: Limits| {
-            limits.stop = stop.clone();
-            limits
-        };
+        let until_stopped = |limits: Limits| Limits { stop: stop.clone(), ..limits };
         match *task {
             Task::Reply { ref game, level, clock } => {
-                let mut player = (self.opponent)(
-                    self.rules,
-                    level,
-                    &until_stopped(Limits::time(USUAL_MOVETIME)),
-                );
-                let mut choose = || match (&game.legal_moves()[..], clock) {
-                    (&[forced], _) => Ok(forced),
-                    (_, None) => player.new_game(seed).and_then(|()| player.choose(game)),
-                    (_, Some((remaining, increment))) => {
-                        player.new_game(seed)?;
-                        player.choose_on_clock(game, remaining, increment)
-                    }
-                };
-                send(Answer::Reply(choose()));
+                let limits = until_stopped(Limits::time(USUAL_MOVETIME));
+                let mut player = self.opponent.clone().at_level(level).player(self.rules, &limits);
+                send(Answer::Reply(match game.legal_moves()[..] {
+                    [forced] => Ok(forced),
+                    _ => player.new_game(seed).and_then(|()| player.choose(game, clock)),
+                }));
             }
             Task::Analyse(ref position, lines, nodes) => {
-                let mut limits = until_stopped(Limits::nodes(nodes));
-                limits.lines = lines;
+                let limits = until_stopped(Limits { lines, ..Limits::nodes(nodes) });
                 let report = &mut |so_far: &Analysis| send(Answer::Deepening(so_far.clone()));
                 let analysis = self.analyse(position, &limits, report);
                 send(Answer::Analysis(analysis));
@@ -132,8 +106,8 @@ impl Engines {
                 )));
             }
             Task::Defend(ref position, plies) => {
-                let mut limits = until_stopped(Limits::nodes(REFUTATION_NODES));
-                limits.lines = usize::MAX;
+                let limits =
+                    until_stopped(Limits { lines: usize::MAX, ..Limits::nodes(REFUTATION_NODES) });
                 let ranked = || self.analyse(position, &limits, &mut |_| {}).lines;
                 let unlimited = until_stopped(Limits::default());
                 send(Answer::Defence(defend(self.rules, position, plies, &unlimited, ranked)));
@@ -149,7 +123,7 @@ impl Engines {
     ) -> Analysis {
         let mut analyser = self.analyser.lock().unwrap_or_else(PoisonError::into_inner);
         let analyser = analyser.get_or_insert_with(|| {
-            let sized = Searcher { hash_bytes: Some(ANALYSIS_BYTES), ..self.adviser.clone() };
+            let sized = EngineSpec { hash_bytes: Some(ANALYSIS_BYTES), ..self.adviser.clone() };
             Analyser::new(&sized, self.rules, limits)
         });
         analyser.analyse(position, limits, progress)

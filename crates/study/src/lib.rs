@@ -1,5 +1,4 @@
-//! Playing and studying Lasca, with no screen: levels, analysis, reviews, the opening atlas,
-//! puzzles and a game in progress.
+//! Playing and studying Lasca, with no screen: analysis, reviews, puzzles and a game in progress.
 //!
 //! A [`Session`] is a state machine. [`Session::apply`] takes an [`Action`] and returns the
 //! [`Effect`]s that its host must carry out, and [`Session::view`] is all that a screen draws.
@@ -15,25 +14,17 @@
 //! ```
 
 mod analyser;
-mod atlas;
-mod clock;
 mod engines;
-mod level;
 mod puzzle;
 mod review;
-mod searcher;
 mod session;
 mod tutorial;
 pub mod wording;
 
 pub use analyser::Analyser;
-pub use atlas::{Atlas, NAMED_OPENINGS, opening_name};
-pub use clock::{TimeControl, UnreadableClock};
-pub use engines::{Answer, Engines, MakePlayer, Task};
-pub use level::{Level, UnknownLevel};
+pub use engines::{Answer, Engines, Task};
 pub use puzzle::{Defence, Puzzle, Theme};
 pub use review::{Mistake, REVIEW_NODES, Review};
-pub use searcher::{SearchKind, Searcher};
 pub use session::view;
 pub use session::{Action, Command, Credit, Effect, News, Opponent, RequestId, Session, Setup};
 pub use tutorial::{LESSONS, Lesson};

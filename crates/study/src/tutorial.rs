@@ -4,7 +4,7 @@ use lasca_rules::{GameTree, NodeId, Rules};
 use serde::Serialize;
 
 /// A position with one thing to learn from it.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, ts_rs::TS)]
 pub struct Lesson {
     /// Its name.
     pub title: &'static str,

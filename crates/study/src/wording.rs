@@ -67,8 +67,3 @@ pub fn fit(words: &[String], width: usize) -> String {
     });
     words[..ends.take_while(|&end| end <= width).count().max(1).min(words.len())].join(" ")
 }
-
-/// Someone else's text on one line, with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(['\n', '\t'], " ").replace(char::is_control, "\u{fffd}")
-}

@@ -1,15 +1,16 @@
-use lasca_net::Stored;
+use lasca_players::{Atlas, EngineSpec};
 use lasca_rules::{Position, Rules, Variant};
 use lasca_search::{Limits, Line};
-use lasca_study::{Atlas, Searcher};
+use lasca_store::Stored;
 
 use crate::Table;
 
 fn grown(mut atlas: Atlas, positions: usize) -> Atlas {
     let (rules, mut limits) = (atlas.rules(), Limits::nodes(300));
     limits.lines = usize::MAX;
-    let search =
-        |at: &Position| Searcher::default().engine(rules, &limits).think(at, &limits, &mut |_| {});
+    let search = |at: &Position| {
+        EngineSpec::default().engine(rules, &limits).think(at, &limits, &mut |_| {})
+    };
     while atlas.positions() < positions {
         assert!(atlas.grow(|round| Some(round.iter().map(search).collect())) > 0);
     }
@@ -87,9 +88,9 @@ fn the_built_in_atlas_has_twenty_thousand_positions_in_a_megabyte() {
 #[test]
 fn the_book_is_used_only_when_it_is_asked_for_and_under_its_own_rules() {
     let nodes = |uses_book: bool, variant: Variant, position: &str| {
-        let (mut searcher, limits) = (Searcher::default(), Limits::nodes(100));
-        searcher.uses_book = uses_book;
-        let mut engine = searcher.engine(Rules { variant, ..Rules::default() }, &limits);
+        let (mut engine_spec, limits) = (EngineSpec::default(), Limits::nodes(100));
+        engine_spec.uses_book = uses_book;
+        let mut engine = engine_spec.engine(Rules { variant, ..Rules::default() }, &limits);
         engine.think(&position.parse().unwrap(), &limits, &mut |_| {}).nodes
     };
     assert_eq!(nodes(true, Variant::Classic, "startpos"), 0);

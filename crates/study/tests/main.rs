@@ -9,12 +9,11 @@ mod variations;
 
 use std::collections::VecDeque;
 
+use lasca_players::{EngineSpec, Level};
 use lasca_rules::{Colour, GameTree, Position, Rules};
 use lasca_search::{Seed, Stop};
 use lasca_study::view::View;
-use lasca_study::{
-    Action, Command, Effect, Engines, Level, Opponent, RequestId, Searcher, Session, Setup, Task,
-};
+use lasca_study::{Action, Command, Effect, Engines, Opponent, RequestId, Session, Setup, Task};
 
 /// A session whose tasks wait until a test runs them.
 struct Table {
@@ -31,7 +30,11 @@ impl Table {
 
     fn on(session: Session) -> Self {
         let rules = session.tree().rules();
-        let engines = Engines::new(rules, Searcher::default().opponent(), Searcher::default());
+        let engines = Engines::new(
+            rules,
+            lasca_players::PlayerSpec::load("alphabeta,level=medium").unwrap(),
+            EngineSpec::default(),
+        );
         let mut table = Self { session, engines, tasks: VecDeque::new(), stopped: Vec::new() };
         table.apply(Action::Tick(Default::default()));
         table
@@ -94,11 +97,9 @@ impl Table {
 }
 
 fn engine_setup(level: u8, engine_side: Colour) -> Setup {
-    let mut setup = Setup::default();
-    setup.opponent =
+    let opponent =
         Opponent { name: "test".to_owned(), level: Level::try_from(level).ok(), has_levels: true };
-    setup.engine_side = Some(engine_side);
-    setup
+    Setup { opponent, engine_side: Some(engine_side), ..Setup::default() }
 }
 
 fn read(record: &str) -> GameTree {

@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
+use lasca_players::EngineSpec;
 use lasca_rules::{Move, Outcome, Position, Rules, Variant};
 use lasca_search::{Engine, Limits, Seed, can_force_win, solve};
 use lasca_study::view::{PuzzleStage, View};
-use lasca_study::{Action, Command, Credit, Effect, Puzzle, Searcher, Session, Setup, Theme};
+use lasca_study::{Action, Command, Credit, Effect, Puzzle, Session, Setup, Theme};
 
 use crate::Table;
 
@@ -23,10 +24,10 @@ fn prove(puzzle: &Puzzle) {
     assert_eq!(puzzle.record().result, Some(proof.outcome), "{position}");
     assert_eq!(winning_moves(position, solution.len()), solution[..1], "{position}");
     assert!(position.legal_moves(rules.variant).len() > 1 && !puzzle.themes().is_empty());
-    let (mut searcher, mut shallow) = (Searcher::default(), Limits::default());
-    (searcher.hash_bytes, shallow.depth) = (Some(1 << 16), Some(3));
+    let (mut engine_spec, mut shallow) = (EngineSpec::default(), Limits::default());
+    (engine_spec.hash_bytes, shallow.depth) = (Some(1 << 16), Some(3));
     let analysis =
-        Engine::think(&mut *searcher.engine(rules, &shallow), position, &shallow, &mut |_| {});
+        Engine::think(&mut *engine_spec.engine(rules, &shallow), position, &shallow, &mut |_| {});
     assert_ne!(analysis.best_move(), Some(solution[0]), "{position}");
 }
 
@@ -72,7 +73,7 @@ fn every_built_in_puzzle_is_proved_again() {
 
 #[test]
 fn mining_finds_sound_puzzles() {
-    let mined = (0..400).filter_map(|game| Puzzle::mine(&Searcher::default(), Seed(game)));
+    let mined = (0..400).filter_map(|game| Puzzle::mine(&EngineSpec::default(), Seed(game)));
     assert_eq!(mined.take(3).inspect(prove).count(), 3);
 }
 

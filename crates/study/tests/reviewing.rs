@@ -1,6 +1,7 @@
+use lasca_players::EngineSpec;
 use lasca_rules::NodeId;
 use lasca_search::Limits;
-use lasca_study::{Review, Searcher};
+use lasca_study::Review;
 
 use crate::{Table, read};
 
@@ -38,7 +39,8 @@ fn a_second_review_replaces_the_first() {
 fn a_review_in_a_session_is_the_one_that_the_same_nodes_give_outside_it() {
     let (mut tree, table) = (read(SLIP), reviewed(SLIP));
     let end = tree.end_of_line(NodeId::ROOT);
-    let review = Review::new(&tree.game(end), &Searcher::default(), &Limits::nodes(20_000), |_| {});
+    let review =
+        Review::new(&tree.game(end), &EngineSpec::default(), &Limits::nodes(20_000), |_| {});
     review.annotate(&mut tree, end, Default::default());
     assert_eq!(tree, *table.session.tree());
 }

@@ -2,11 +2,10 @@
 
 use lasca_net::{Inference, Network};
 use lasca_rules::{PackedPosition, Position, Rules};
+use lasca_run::Diagnostics;
+use lasca_run::replay::Replay;
 use lasca_search::{Evaluator, Limits, Value, solve};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-
-use crate::replay::Replay;
 
 /// The held-out positions that a candidate is asked about.
 const MOST_POSITIONS: usize = 4096;
@@ -15,21 +14,6 @@ const CALIBRATION_BINS: usize = 10;
 const ENDING_PLIES: usize = 12;
 const MOST_ENDINGS: usize = 64;
 const SOLVER_NODES: u64 = 4096;
-
-/// What a candidate makes of games that it has not learnt from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Diagnostics {
-    /// The expected calibration error: the mean gap between the chances that the value head gives,
-    /// in ten bands, and the share of the points that was then won.
-    pub calibration_error: Option<f32>,
-    /// The mean gap between its chances and the proved result, in endings that the solver proves.
-    pub ending_error: Option<f32>,
-    /// The mean entropy of the policy, in nats.
-    pub policy_entropy: Option<f32>,
-    /// The value head's hidden units that were zero in every position.
-    pub dead_units: Option<u32>,
-}
 
 /// Quiet positions from held-out games.
 #[derive(Debug, Default)]
@@ -59,39 +43,36 @@ impl Probes {
     }
 }
 
-impl Diagnostics {
-    /// `probes` has the newest generation's first.
-    pub(crate) fn measure(rules: Rules, network: &Network, probes: &[&Probes]) -> Self {
-        let mut inference = Inference::new(network.clone(), rules);
-        let (mut forecasts, mut entropies) = (Vec::new(), Vec::new());
-        let mut is_alive = vec![false; network.shape().hidden()];
-        for (packed, points) in probes.iter().flat_map(|one| &one.results).take(MOST_POSITIONS) {
-            let position = packed.unpack();
-            let moves = position.legal_moves(rules.variant);
-            let mut logits = vec![0.0; moves.len()];
-            forecasts.push((inference.evaluate(&position, &moves, &mut logits).chances(), *points));
-            entropies.push(entropy(&logits));
-            is_alive.iter_mut().zip(inference.active_units()).for_each(|(ever, now)| *ever |= now);
-        }
-        let dead_units = is_alive.iter().filter(|&&is_alive| !is_alive).count() as u32;
+/// `probes` has the newest generation's first.
+pub(crate) fn diagnose(rules: Rules, network: &Network, probes: &[&Probes]) -> Diagnostics {
+    let mut inference = Inference::new(network.clone(), rules);
+    let (mut forecasts, mut entropies) = (Vec::new(), Vec::new());
+    let mut is_alive = vec![false; network.shape().hidden()];
+    for (packed, points) in probes.iter().flat_map(|one| &one.results).take(MOST_POSITIONS) {
+        let position = packed.unpack();
+        let moves = position.legal_moves(rules.variant);
+        let mut logits = vec![0.0; moves.len()];
+        forecasts.push((inference.evaluate(&position, &moves, &mut logits).chances(), *points));
+        entropies.push(entropy(&logits));
+        is_alive.iter_mut().zip(inference.active_units()).for_each(|(ever, now)| *ever |= now);
+    }
+    let dead_units = is_alive.iter().filter(|&&is_alive| !is_alive).count() as u32;
 
-        let endings = probes.iter().take(1).flat_map(|newest| &newest.endings).take(MOST_ENDINGS);
-        let prove = |packed: &PackedPosition| {
-            let position = packed.unpack();
-            let solution = solve(rules, &position, &Limits::nodes(SOLVER_NODES))?;
-            Some((position, solution.outcome.score_for(position.mover())))
-        };
-        let proved: Vec<_> = Vec::from_iter(endings).into_par_iter().filter_map(prove).collect();
-        let miss = |(position, points): &(Position, f32)| {
-            (Value::from_log_odds(inference.forward(position, &[], &mut [])).chances() - points)
-                .abs()
-        };
-        Self {
-            calibration_error: calibration_error(&forecasts),
-            ending_error: mean(&Vec::from_iter(proved.iter().map(miss))),
-            policy_entropy: mean(&entropies),
-            dead_units: (!forecasts.is_empty()).then_some(dead_units),
-        }
+    let endings = probes.iter().take(1).flat_map(|newest| &newest.endings).take(MOST_ENDINGS);
+    let prove = |packed: &PackedPosition| {
+        let position = packed.unpack();
+        let solution = solve(rules, &position, &Limits::nodes(SOLVER_NODES))?;
+        Some((position, solution.outcome.score_for(position.mover())))
+    };
+    let proved: Vec<_> = Vec::from_iter(endings).into_par_iter().filter_map(prove).collect();
+    let miss = |(position, points): &(Position, f32)| {
+        (Value::from_log_odds(inference.forward(position, &[], &mut [])).chances() - points).abs()
+    };
+    Diagnostics {
+        calibration_error: calibration_error(&forecasts),
+        ending_error: mean(&Vec::from_iter(proved.iter().map(miss))),
+        policy_entropy: mean(&entropies),
+        dead_units: (!forecasts.is_empty()).then_some(dead_units),
     }
 }
 
@@ -119,7 +100,7 @@ fn mean(values: &[f32]) -> Option<f32> {
 
 #[cfg(test)]
 mod tests {
-    use lasca_net::{Layer, Shape, Weights};
+    use lasca_net::{Family, Layer, Shape, Weights};
 
     use super::*;
 
@@ -139,7 +120,7 @@ mod tests {
     #[test]
     fn a_network_that_says_even_to_everything_is_diagnosed_as_such() {
         // Only the first three hidden units have a bias that lets them fire.
-        let shape = Shape::sparse(128, 16).unwrap();
+        let shape = Shape::new(Family::Sparse, 128, 16, 0).unwrap();
         let tensor = |layer: Layer| {
             let fires = |unit: usize| f32::from(layer == Layer::HiddenBias && unit < 3);
             (0..shape.dims(layer).iter().product()).map(fires).collect()
@@ -150,7 +131,7 @@ mod tests {
             results: vec![(PackedPosition::new(&Position::start()), 1.0)],
             endings: vec![won],
         };
-        let found = Diagnostics::measure(Rules::default(), &network, &[&probes]);
+        let found = diagnose(Rules::default(), &network, &[&probes]);
         assert_eq!((found.calibration_error, found.ending_error), (Some(0.5), Some(0.5)));
         assert_eq!((found.policy_entropy, found.dead_units), (Some(6.0_f32.ln()), Some(13)));
     }

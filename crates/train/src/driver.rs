@@ -3,33 +3,32 @@
 use std::time::{Duration, Instant};
 
 use lasca_learn::{Device, Failure, Model};
-use lasca_net::{Family, Inference, Network, Weights};
+use lasca_net::{Inference, Network, Weights};
+use lasca_run::{Config, Generation};
 use lasca_search::{Evaluator, Memoised, Stop, Tree};
 use rayon::prelude::*;
 
 use crate::error::Halt;
-use crate::{Config, Generation};
 
-/// A network, ready to evaluate leaves in the way that suits its family.
+/// A generation's network, ready to evaluate leaves in the way that suits its family.
 #[derive(Clone, Debug)]
-pub(crate) struct Agent {
+pub(crate) struct Candidate {
     pub generation: Generation,
     pub network: Network,
     /// A tower is too slow to ask about one leaf at a time.
     batched: Option<Model>,
 }
 
-impl Agent {
+impl Candidate {
     pub(crate) fn new(
         generation: Generation,
         weights: &Weights,
         device: &Device,
     ) -> Result<Self, Failure> {
-        let is_tower = weights.shape().family() == Family::Tower;
         Ok(Self {
             generation,
             network: Network::new(weights)?,
-            batched: is_tower.then(|| Model::new(weights, device)),
+            batched: weights.shape().family().needs_batches().then(|| Model::new(weights, device)),
         })
     }
 
@@ -42,7 +41,7 @@ impl Agent {
 pub(crate) trait PausableGame: Send {
     type Output: Send;
 
-    /// Plays on as far as some leaves, and returns the index of the agent to ask; or to the end.
+    /// Plays on as far as some leaves, and returns the index of the candidate to ask; or to the end.
     fn advance(&mut self) -> Option<usize>;
 
     /// The tree that is waiting on its leaves.
@@ -70,26 +69,27 @@ impl Cost {
 /// Plays `count` games on the current `rayon` pool, and returns them in order.
 pub(crate) fn play_all<P: PausableGame>(
     config: &Config,
-    agents: &[&Agent],
+    candidates: &[&Candidate],
     count: usize,
     start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
-    match agents.iter().map(|agent| agent.batched.as_ref()).collect::<Option<Vec<_>>>() {
+    match candidates.iter().map(|candidate| candidate.batched.as_ref()).collect::<Option<Vec<_>>>()
+    {
         Some(models) => in_batches(config, &models, count, start, stop),
-        None => one_by_one(config, agents, count, start, stop),
+        None => one_by_one(config, candidates, count, start, stop),
     }
 }
 
 fn one_by_one<P: PausableGame>(
     config: &Config,
-    agents: &[&Agent],
+    candidates: &[&Candidate],
     count: usize,
     start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
-    let inference = |agent: &&Agent| {
-        Memoised::new(config.rules(), Inference::new(agent.network.clone(), config.rules()))
+    let inference = |candidate: &&Candidate| {
+        Memoised::new(config.rules(), Inference::new(candidate.network.clone(), config.rules()))
     };
     let play = |inferences: &mut Vec<Memoised<Inference>>, index: usize| {
         let (started, mut game) = (Instant::now(), start(index));
@@ -104,13 +104,13 @@ fn one_by_one<P: PausableGame>(
     // Short runs of games let a thread that the learner frees take its share at once.
     let games = (0..count).into_par_iter().with_max_len(4);
     let played: Vec<_> = games
-        .map_init(|| agents.iter().map(inference).collect(), play)
+        .map_init(|| candidates.iter().map(inference).collect(), play)
         .collect::<Result<_, Halt>>()?;
     let total = Cost { time: played.iter().map(|(_, time)| time).sum(), ..Cost::default() };
     Ok((played.into_iter().map(|(output, _)| output).collect(), total))
 }
 
-/// A game in progress, and the agent that it is waiting for.
+/// A game in progress, and the candidate that it is waiting for.
 struct Flight<P> {
     index: usize,
     game: P,
@@ -136,8 +136,8 @@ fn in_batches<P: PausableGame>(
             .for_each(|flight| flight.asks = flight.game.advance());
         let over = flying.extract_if(.., |flight| flight.asks.is_none());
         landed.extend(over.map(|flight| (flight.index, flight.game.finish())));
-        for (agent, model) in models.iter().enumerate() {
-            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(agent));
+        for (candidate, model) in models.iter().enumerate() {
+            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(candidate));
             let mut trees: Vec<&mut Tree> = asking.map(|flight| flight.game.tree()).collect();
             let passes = trees.par_chunks_mut(model.trees_a_pass());
             passes.try_for_each(|trees| model.expand(config.rules(), trees))?;

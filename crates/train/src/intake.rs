@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use lasca_net::FormatError;
 use lasca_rules::{Move, Outcome};
+use lasca_run::replay::{Ply, Replay};
+use lasca_run::shard::Shard;
+use lasca_run::{Config, Ledger, SelfPlayMetrics, WorkerMetrics};
+use lasca_store::FormatError;
 
-use crate::progress::Ledger;
-use crate::replay::{Ply, Replay};
-use crate::shard::Shard;
 use crate::window::Samples;
-use crate::{Config, SelfPlayMetrics, WorkerMetrics};
 
 const OPENING_PLIES: usize = 6;
 const OPENINGS_KEPT: usize = 5;
@@ -173,10 +172,10 @@ fn chosen_opening(game: &Replay<'_>) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use lasca_rules::{Colour, Position, Rules};
+    use lasca_run::shard::{Regret, Search, StoredGame, StoredValue};
     use lasca_search::Value;
 
     use super::*;
-    use crate::shard::{Regret, Search, StoredGame, StoredValue};
 
     /// White moves first. Each ply is a search value, and whether a mistake was played.
     fn verdict(plies: &[(f32, bool)], outcome: Outcome) -> Option<bool> {

@@ -1,12 +1,12 @@
-use lasca_learn::{Batch, Failure, Learner, Losses, StepSettings};
+use lasca_learn::{Batch, Failure, Learner, StepSettings};
+use lasca_run::config::LearnerConfig;
+use lasca_run::{Config, Generation, Losses};
 use lasca_search::{Rng, Seed, Stop};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::config::LearnerConfig;
 use crate::error::Halt;
 use crate::window::Window;
-use crate::{Config, Generation};
 
 /// The positions on which each loss is measured.
 const MEASURED_POSITIONS: usize = 2048;
@@ -42,7 +42,7 @@ pub(crate) fn learn(
     for _ in 0..steps {
         Halt::if_requested(stop)?;
         let parts = draw_parts(window, config.batch, Seed(rng.random()));
-        learner.step_in_parts(&parts, step_settings(config, learner.steps()));
+        learner.step(&parts, step_settings(config, learner.steps()));
     }
     let (settings, size) =
         (step_settings(config, learner.steps()), config.batch.min(Learner::PART));
@@ -52,13 +52,22 @@ pub(crate) fn learn(
     let mut measure = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
         let batches = (0..MEASURED_POSITIONS.div_ceil(size)).map(|_| draw(window, size, &mut rng));
         let losses = batches.filter(|batch| !batch.is_empty()).map(|batch| learner.losses(&batch));
-        losses.collect::<Result<Vec<_>, Failure>>().map(|losses| Losses::mean(&losses))
+        losses.collect::<Result<Vec<_>, Failure>>().map(|losses| mean(&losses))
     };
     Ok(LearnerMetrics {
         training: measure(Window::training_batch)?,
         held_out: measure(Window::held_out_batch)?,
         learning_rate: settings.learning_rate,
         gradient_norm: gradient_norm.transpose()?,
+    })
+}
+
+/// The mean of several, unless there are none. It passes over policy losses that were not measured.
+fn mean(all: &[lasca_learn::Losses]) -> Option<Losses> {
+    let mean = |parts: Vec<f32>| parts.iter().sum::<f32>() / parts.len() as f32;
+    (!all.is_empty()).then(|| Losses {
+        value: mean(all.iter().map(|one| one.value).collect()),
+        policy: mean(all.iter().map(|one| one.policy).filter(|loss| !loss.is_nan()).collect()),
     })
 }
 
@@ -76,14 +85,15 @@ fn step_settings(config: &LearnerConfig, steps: u64) -> StepSettings {
         config.prior_games as f64 * SAMPLES_PER_GAME * config.reuse / config.batch as f64;
     let warmth =
         if prior_steps > 0.0 { ((steps + 1) as f64 / WARM_UP_STEPS).min(1.0) } else { 1.0 };
-    let (age, mut settings) = (prior_steps + steps as f64, StepSettings::default());
-    settings.learning_rate =
-        warmth * config.learning_rate / (1.0 + age / config.decay_steps as f64).sqrt();
-    settings.weight_decay = config.weight_decay as f32;
-    // The loss is a mean over the positions that have a policy, and each should weigh the same however few do.
-    settings.policy_weight = (config.policy_weight * config.policy_share) as f32;
-    settings.average_steps = (age * config.averaging).min(MAX_AVERAGE_STEPS) as f32;
-    settings
+    let age = prior_steps + steps as f64;
+    StepSettings {
+        learning_rate: warmth * config.learning_rate
+            / (1.0 + age / config.decay_steps as f64).sqrt(),
+        weight_decay: config.weight_decay as f32,
+        // The loss is a mean over the positions that have a policy, and each should weigh the same however few do.
+        policy_weight: (config.policy_weight * config.policy_share) as f32,
+        average_steps: (age * config.averaging).min(MAX_AVERAGE_STEPS) as f32,
+    }
 }
 
 #[cfg(test)]
@@ -96,7 +106,7 @@ mod tests {
 
     #[test]
     fn the_steps_use_each_new_position_so_many_times_and_lower_the_loss() {
-        let config = Config::for_tests(&["learner.batch=300", "learner.reuse=9"]);
+        let config = crate::test_config(&["learner.batch=300", "learner.reuse=9"]);
         let window = Window::new(&config, Generation(0), vec![samples_under(&config, 0..50)]);
         let parts = draw_parts(&window, Learner::PART + 44, Seed(1));
         assert_eq!(Vec::from_iter(parts.iter().map(Batch::len)), [Learner::PART, 44]);
@@ -115,7 +125,7 @@ mod tests {
     fn the_rate_falls_with_the_root_of_the_steps_and_the_average_spans_a_share_of_them() {
         let settings =
             ["learner.learning_rate=0.008", "learner.decay_steps=100", "learner.averaging=0.1"];
-        let config = Config::for_tests(&settings).learner;
+        let config = crate::test_config(&settings).learner;
         let at = [0, 300, 1500].map(|steps| step_settings(&config, steps));
         assert_eq!(at.map(|settings| settings.learning_rate), [0.008, 0.004, 0.002]);
         assert_eq!(at.map(|settings| settings.average_steps), [0.0, 30.0, 150.0]);
@@ -126,7 +136,7 @@ mod tests {
     fn trained_weights_go_on_from_their_age_after_a_warm_up() {
         let settings = ["learner.batch=100", "learner.reuse=2", "learner.prior_games=7000"];
         let (aged, new) =
-            (Config::for_tests(&settings).learner, Config::for_tests(&settings[..2]).learner);
+            (crate::test_config(&settings).learner, crate::test_config(&settings[..2]).learner);
         assert_eq!(step_settings(&aged, 500), step_settings(&new, 7500));
         let [warming, full] = [step_settings(&aged, 49), step_settings(&new, 7049)];
         assert!((warming.learning_rate / full.learning_rate - 0.1).abs() < 1e-9);

@@ -1,9 +1,8 @@
-//! Self-play, the replay window, the gate and the run directory of the Lasca trainer.
+//! Self-play, the replay window, the gate and sweeps of the Lasca trainer.
 //!
-//! A [`Trainer`] advances a [`Run`] one generation at a time. It never prints: each generation
-//! returns its [`Metrics`]. Any number of [`Worker`]s in other processes can play games for it.
+//! A [`Trainer`] advances a [run](lasca_run::Run) one generation at a time. It never prints: each
+//! generation returns its metrics. Any number of [`Worker`]s in other processes can play games for it.
 
-mod config;
 mod diagnostics;
 mod driver;
 mod error;
@@ -11,30 +10,29 @@ mod gate;
 mod intake;
 mod ladder;
 mod learning;
-mod metrics;
-mod migrate;
-mod progress;
-mod replay;
-mod run;
-mod sample;
 mod schedule;
 mod searchers;
 mod selfplay;
-mod shard;
-mod targets;
+mod speed;
+pub mod sweep;
 mod trainer;
 mod window;
 mod worker;
 
-pub use config::{Change, Config, ConfigError, Overrides};
-pub use diagnostics::Diagnostics;
 pub use error::Error;
-pub use gate::Verdict;
-pub use ladder::{RATED_NODES, RUNGS, Rung, UPPER_RUNGS};
-pub use metrics::{Metrics, SelfPlayMetrics, StageSeconds, WorkerMetrics};
-pub use progress::{Generation, Producer, Progress};
-pub use run::{KeptGame, Run, read_stored, write_atomically};
-pub use sample::Sample;
-pub use selfplay::play_for_timing;
+pub use ladder::{RATED_NODES, RUNGS, Rung};
+pub use speed::Speeds;
 pub use trainer::{Closing, Notice, Setup, Trainer};
 pub use worker::Worker;
+
+/// The `smoke` preset without its ramp, and with some keys set.
+#[cfg(test)]
+fn test_config(sets: &[&str]) -> lasca_run::Config {
+    let mut overrides = lasca_run::Overrides::default();
+    overrides.add_file("smoke", include_str!("../../../configs/smoke.toml")).unwrap();
+    ["learner.ramp_generations=0"]
+        .iter()
+        .chain(sets)
+        .for_each(|set| overrides.add_assignment(set).unwrap());
+    lasca_run::Config::default().with(&overrides).unwrap()
+}

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use lasca_arena::{Entrant, Pair};
+use lasca_arena::{EnginePlayer, MakePlayer, Pair};
 use lasca_rules::Rules;
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Limits, Scorer};
 
@@ -12,10 +12,11 @@ pub(crate) fn searcher(
     rules: Rules,
     scorer: impl Scorer + Clone + Send + Sync + 'static,
     nodes: u64,
-) -> Entrant {
+) -> MakePlayer<'static> {
     let settings = AlphaBetaSettings::for_limits(&Limits::nodes(nodes));
-    Entrant::engine(Limits::nodes(nodes), move || {
-        Box::new(AlphaBeta::new(rules, scorer.clone(), settings))
+    Box::new(move || {
+        let engine = Box::new(AlphaBeta::new(rules, scorer.clone(), settings));
+        Box::new(EnginePlayer::new(engine, Limits::nodes(nodes)))
     })
 }
 

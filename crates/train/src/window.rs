@@ -3,13 +3,13 @@ use std::collections::VecDeque;
 use lasca_learn::{Batch, Target};
 use lasca_net::Shape;
 use lasca_rules::{Move, PackedPosition, Position, Rules};
+use lasca_run::replay::Replay;
+use lasca_run::sample::{is_held_out, shares, targets};
+use lasca_run::{Config, Generation};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
 
 use crate::diagnostics::Probes;
-use crate::replay::Replay;
-use crate::sample::{is_held_out, shares, targets};
-use crate::{Config, Generation};
 
 /// The positions of one generation's games, with their targets.
 #[derive(Debug, Default)]
@@ -210,7 +210,7 @@ pub(crate) mod tests {
     }
 
     fn samples(numbers: std::ops::Range<u64>) -> Samples {
-        samples_under(&Config::for_tests(&["learner.policy_share=1"]), numbers)
+        samples_under(&crate::test_config(&["learner.policy_share=1"]), numbers)
     }
 
     #[test]
@@ -233,7 +233,7 @@ pub(crate) mod tests {
     #[test]
     fn games_give_the_same_samples_in_parts_as_one_by_one() {
         let (config, mut apart) =
-            (Config::for_tests(&["learner.policy_share=0.3"]), Samples::default());
+            (crate::test_config(&["learner.policy_share=0.3"]), Samples::default());
         for stored in (0..).zip(&shard(&config, 0..200).games) {
             let game =
                 Replay::new(stored.0, Generation(0), config.rules(), Position::start(), stored.1)
@@ -247,7 +247,8 @@ pub(crate) mod tests {
 
     #[test]
     fn only_a_share_of_the_samples_train_the_policy_and_the_rest_are_all_quiet() {
-        let all = samples_under(&Config::for_tests(&["learner.policy_share=0.2"]), 0..200).training;
+        let all =
+            samples_under(&crate::test_config(&["learner.policy_share=0.2"]), 0..200).training;
         let values_only = Vec::from_iter(all.iter().filter(|sample| sample.policy == NO_POLICY));
         assert!((0.7..0.85).contains(&(values_only.len() as f32 / all.len() as f32)));
         assert!(values_only.iter().all(|sample| !sample.position.unpack().must_capture()));
@@ -261,7 +262,7 @@ pub(crate) mod tests {
             generations[2].training.len(),
         );
         let (window, mut rng) =
-            (Window::new(&Config::for_tests(&[]), Generation(0), generations), Seed(1).rng());
+            (Window::new(&crate::test_config(&[]), Generation(0), generations), Seed(1).rng());
         let mut counts = HashMap::new();
         for (samples, sample) in window.draw(|it| &it.training, 400 * total, &mut rng) {
             *counts.entry((samples.games, sample.policy)).or_insert(0) += 1;
@@ -285,7 +286,7 @@ pub(crate) mod tests {
     #[test]
     fn the_window_grows_with_the_run_and_drops_its_oldest_generations() {
         let config =
-            Config::for_tests(&["window.share=0.5", "window.min_games=20", "window.max_games=35"]);
+            crate::test_config(&["window.share=0.5", "window.min_games=20", "window.max_games=35"]);
         let mut window = Window::new(&config, Generation(0), Vec::new());
         let sizes = (1..=9).map(|generations| {
             let oldest = window.oldest_after(10, config.window_games(10 * generations));

@@ -2,12 +2,13 @@ use std::path::Path;
 use std::time::Instant;
 
 use lasca_learn::Device;
+use lasca_run::shard::{Claim, Stamp};
+use lasca_run::{Config, Generation, Producer, Progress, Run};
 use lasca_search::Stop;
 
-use crate::driver::Agent;
+use crate::driver::Candidate;
 use crate::error::Halt;
-use crate::shard::{Claim, Stamp};
-use crate::{Config, Error, Generation, Producer, Progress, Run, selfplay};
+use crate::{Error, selfplay};
 
 /// Self-play for a run that another process trains.
 #[derive(Debug)]
@@ -17,7 +18,7 @@ pub struct Worker {
     config: Config,
     progress: Progress,
     /// The run's newest candidate that could be read.
-    agent: Agent,
+    candidate: Candidate,
     id: Producer,
     claim: Claim,
     games: u64,
@@ -25,13 +26,12 @@ pub struct Worker {
 
 impl Worker {
     /// Claims a fresh producer id in the run at `path`, so that no game of another is repeated.
-    pub fn join(path: &Path, defaults: &Config, device: Device) -> Result<Self, Error> {
+    pub fn join(path: &Path, device: Device) -> Result<Self, Error> {
         let run = Run::open(path)?;
         let progress = run.progress()?;
-        let (config, agent) =
-            (progress.settings(defaults)?, load_newest(&run, &progress, &device)?);
+        let (config, candidate) = (progress.settings()?, load_newest(&run, &progress, &device)?);
         let (id, claim) = run.claim_producer()?;
-        Ok(Self { run, device, config, progress, agent, id, claim, games: 0 })
+        Ok(Self { run, device, config, progress, candidate, id, claim, games: 0 })
     }
 
     /// The run's directory.
@@ -51,7 +51,7 @@ impl Worker {
 
     /// The generation of the network that it is playing with.
     pub fn generation(&self) -> Generation {
-        self.agent.generation
+        self.candidate.generation
     }
 
     /// Plays a shard on the current `rayon` pool with the run's latest settings and candidate, and hands
@@ -64,7 +64,7 @@ impl Worker {
             return Ok(false);
         }
         let numbers = self.games..self.games + settings.shard_games;
-        let played = selfplay::play(&self.config, &self.agent, self.id, numbers, stop);
+        let played = selfplay::play(&self.config, &self.candidate, self.id, numbers, stop);
         let Some((mut shard, _)) = played.map(Some).or_else(Halt::into_result)? else {
             return Ok(false);
         };
@@ -77,21 +77,21 @@ impl Worker {
     fn follow(&mut self) -> Result<(), Error> {
         // On a shared disk, a listing can be so old that its progress files are gone.
         let Ok(progress) = self.run.progress() else { return Ok(()) };
-        if progress.generation != self.agent.generation {
-            self.agent = load_newest(&self.run, &progress, &self.device)?;
+        if progress.generation != self.candidate.generation {
+            self.candidate = load_newest(&self.run, &progress, &self.device)?;
         }
-        (self.config, self.progress) = (progress.settings(&self.config)?, progress);
+        (self.config, self.progress) = (progress.settings()?, progress);
         Ok(())
     }
 }
 
-fn load_newest(run: &Run, progress: &Progress, device: &Device) -> Result<Agent, Error> {
+fn load_newest(run: &Run, progress: &Progress, device: &Device) -> Result<Candidate, Error> {
     // The trainer reports any damage, and a worker plays on with the last sound best.
     let newest = run.read_checkpoint(progress.generation);
-    if let Some(checkpoint) = Error::tolerate(newest, &mut Vec::new())? {
-        return Ok(Agent::new(progress.generation, &checkpoint.weights, device)?);
+    if let Some(checkpoint) = lasca_run::Error::tolerate(newest, &mut Vec::new())? {
+        return Ok(Candidate::new(progress.generation, &checkpoint.weights, device)?);
     }
     let mut progress = progress.clone();
     let weights = run.read_best(&mut progress, &mut Vec::new())?;
-    Ok(Agent::new(progress.best(), &weights, device)?)
+    Ok(Candidate::new(progress.best(), &weights, device)?)
 }

@@ -1,6 +1,7 @@
 // Setting up a position. The server says whether it is a sound one.
 
-/** @import { Colour, Columns, Visit } from "./types.js" */
+/** @import { Colour, Columns } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { ask, startGame } from "./api.js";
 import { Board } from "./board/board.js";
 import { button, card, errorLine, field, html, select, selectRules } from "./dom.js";

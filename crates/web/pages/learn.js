@@ -1,6 +1,6 @@
 // The tutorial.
 
-/** @import { Visit } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { Board } from "./board/board.js";
 import { button, card, html, setText } from "./dom.js";
 import { movePrompt } from "./game/prompt.js";

@@ -1,6 +1,6 @@
 // Shows the page that the address's fragment names.
 
-/** @import { About, Visit } from "./types.js" */
+/** @import { About } from "./types.js" */
 import { ask } from "./api.js";
 import { button, card, fill, html, markPart, showTrouble } from "./dom.js";
 import { editorPage } from "./editor.js";
@@ -10,6 +10,11 @@ import { playPage } from "./play.js";
 import { puzzlesPage } from "./puzzles.js";
 import { linkPage, studyPage } from "./study.js";
 import { trainPage } from "./train.js";
+
+/**
+ * What a page is given. `signal` is aborted when the user leaves the page.
+ * @typedef {{ about: About, path: string[], query: URLSearchParams, signal: AbortSignal }} Visit
+ */
 
 /** @type {Map<string, [string, (visit: Visit) => Promise<HTMLElement>]>} */
 const PAGES = new Map([

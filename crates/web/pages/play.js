@@ -1,6 +1,7 @@
 // Setting up a game.
 
-/** @import { Player, Visit } from "./types.js" */
+/** @import { Player } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { ask, startGame } from "./api.js";
 import { card, errorLine, field, fill, html, select, selectRules } from "./dom.js";
 import { gameList } from "./games.js";

@@ -1,6 +1,6 @@
 // The list of puzzles, and one of them on the board.
 
-/** @import { Visit } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { ask, startGame } from "./api.js";
 import { Board } from "./board/board.js";
 import { button, card, errorLine, field, fill, html, select, setText } from "./dom.js";

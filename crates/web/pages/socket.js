@@ -1,6 +1,8 @@
-/** @import { GameRecord, Send, State } from "./types.js" */
+/** @import { GameRecord, State } from "./types.js" */
 import { SERVER_GONE, ask } from "./api.js";
 import { showTrouble } from "./dom.js";
+
+/** @typedef {(command: string, argument?: unknown, at?: number) => void} Send */
 
 const RETRY_MS = 1500;
 

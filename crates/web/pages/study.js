@@ -1,6 +1,6 @@
 // Bringing a game or a position to the board.
 
-/** @import { Visit } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { ask, gamePath, startGame } from "./api.js";
 import { button, card, errorLine, field, html, selectRules } from "./dom.js";
 import { gameList } from "./games.js";

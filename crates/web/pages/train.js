@@ -1,6 +1,7 @@
 // Watching training runs.
 
-/** @import { About, GameSummary, Visit } from "./types.js" */
+/** @import { About, GameSummary } from "./types.js" */
+/** @import { Visit } from "./main.js" */
 import { ask, startGame } from "./api.js";
 import { button, card, errorLine, fill, html, showTrouble } from "./dom.js";
 import { progress } from "./games.js";

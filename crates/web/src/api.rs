@@ -10,17 +10,21 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use lasca_host::Progress;
+use lasca_players::Level;
+use lasca_report::{Axis, Report};
 use lasca_rules::{GameTree, Position, Square, Variant};
+use lasca_run::Run;
 use lasca_study::view::Board;
-use lasca_study::{LESSONS, Level, Puzzle, Session, Setup};
+use lasca_study::{LESSONS, Puzzle, Session, Setup};
 use serde_json::{Value, json};
 
 use crate::app::App;
-use crate::games::{self, GameId, NewGame};
+use crate::games::{self, NewGame};
 use crate::live;
 use crate::refusal::{Refusal, blocking};
 use crate::runner::Topic;
 use crate::table::Table;
+use crate::wire::{About, GameId, LevelName};
 
 const MAX_UPLOAD_BYTES: usize = 2 << 20;
 const SELF_PLAY_GAMES: usize = 12;
@@ -46,15 +50,15 @@ pub(crate) fn routes() -> Router<Arc<App>> {
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
 }
 
-async fn about(State(app): Shared) -> Json<Value> {
-    Json(json!({
-        "squares": Square::all().collect::<Vec<_>>(),
-        "levels": Level::all().map(|level| json!({ "number": level, "name": level.name() })).collect::<Vec<_>>(),
-        "lessons": LESSONS,
-        "games_folder": app.games.0.to_string_lossy(),
-        "runs_folder": app.players.runs.0.to_string_lossy(),
-        "max_upload_bytes": MAX_UPLOAD_BYTES,
-    }))
+async fn about(State(app): Shared) -> Json<About> {
+    Json(About {
+        squares: Square::all().collect(),
+        levels: Level::all().map(|it| LevelName { number: it.number(), name: it.name() }).collect(),
+        lessons: LESSONS.to_vec(),
+        games_folder: app.games.0.display().to_string(),
+        runs_folder: app.players.runs.0.display().to_string(),
+        max_upload_bytes: MAX_UPLOAD_BYTES,
+    })
 }
 
 async fn players(State(app): Shared) -> Reply {
@@ -82,7 +86,7 @@ async fn list_file(State(app): Shared, Path(file): Path<String>) -> Reply {
 
 /// A file comes as its bytes, so that it is decoded as one on the disk is.
 async fn upload(app: Shared, Path(rules): Path<Variant>, file: Bytes) -> Reply {
-    let text = blocking(move || Ok(lasca_files::decode(&file)?)).await?;
+    let text = blocking(move || Ok(lasca_store::decode(&file)?)).await?;
     create_game(app, Json(NewGame::Study { text, rules })).await
 }
 
@@ -102,7 +106,7 @@ async fn join_lesson(
     live::connect(upgrade, move || {
         let lesson = LESSONS.get(number.wrapping_sub(1)).context("there is no such lesson")?;
         let session = Session::new(lesson.tree(), Setup::default());
-        Ok(Table::private(&app.games, &app.players, session, Topic::Lesson(lesson)))
+        Table::private(&app.games, session, Topic::Lesson(lesson))
     })
 }
 
@@ -131,7 +135,7 @@ async fn join_puzzle(
         let puzzle =
             Puzzle::builtin().get(number.wrapping_sub(1)).context("there is no such puzzle")?;
         let session = Session::on_puzzles(vec![puzzle.clone()], Setup::default());
-        Ok(Table::private(&app.games, &app.players, session, Topic::Puzzle))
+        Table::private(&app.games, session, Topic::Puzzle)
     })
 }
 
@@ -141,8 +145,8 @@ async fn list_runs(State(app): Shared) -> Reply {
 
 async fn report(State(app): Shared, Path(name): Path<String>) -> Reply {
     blocking(move || {
-        let report = app.players.reader.report(&app.players.runs.entry(&name)?)?;
-        Ok(Json(json!({ "summary": app.players.summary(&name)?, "report": report })))
+        let report = Report::read(&[app.players.runs.entry(&name)?], Axis::Time)?;
+        Ok(Json(json!({ "summary": app.players.summary(&name)?, "report": { "figures": report.figures } })))
     })
     .await
 }
@@ -151,7 +155,8 @@ async fn self_play_games(State(app): Shared, Path(name): Path<String>) -> Reply 
     let with_text =
         |tree: &GameTree| json!({ "about": games::describe(tree), "text": tree.to_string() });
     blocking(move || {
-        let trees = app.players.reader.games(&app.players.runs.entry(&name)?, SELF_PLAY_GAMES)?;
+        let games = Run::open(&app.players.runs.entry(&name)?)?.games()?.flatten();
+        let trees = Vec::from_iter(games.take(SELF_PLAY_GAMES).map(|game| game.record()));
         Ok(Json(json!({ "games": trees.iter().map(with_text).collect::<Vec<_>>() })))
     })
     .await

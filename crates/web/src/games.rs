@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use lasca_files::{SizeLimit, clear_abandoned, read_text};
 use lasca_host::RecordFile;
+use lasca_players::Level;
 use lasca_rules::{Colour, GameTree, NodeId, Position, Rules, Variant};
-use lasca_study::{Level, Opponent, Session, Setup};
-use serde::{Deserialize, Serialize};
+use lasca_store::{SizeLimit, clear_abandoned, read_text};
+use lasca_study::{Opponent, Session, Setup};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
 use crate::players::Players;
+use crate::wire::{GameId, GameSummary};
 
 /// The newest files that are listed.
 const MAX_FILES: usize = 300;
@@ -22,14 +24,6 @@ const MAX_FILES: usize = 300;
 const FIRST_GAMES: usize = 10;
 const MAX_GAMES: usize = 2000;
 const EXTENSIONS: [&str; 3] = ["txt", "pdn", "pgn"];
-
-/// A game in the folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GameId {
-    pub file: String,
-    /// From 1.
-    pub number: usize,
-}
 
 impl GameId {
     pub(crate) fn of(path: &Path, number: usize) -> Self {
@@ -65,11 +59,10 @@ impl NewGame {
     pub(crate) fn create(self, folder: &Folder, players: &Players) -> Result<GameId> {
         let text = match self {
             Self::Play { engine_side, player, level, rules, clock } => {
-                players.searcher(&player)?;
-                let mut setup = Setup::default();
-                setup.opponent = Opponent { name: player, level: Some(level), has_levels: true };
-                (setup.engine_side, setup.clock) =
-                    (engine_side, clock.map(|it| it.parse()).transpose()?);
+                players.load(&player)?;
+                let opponent = Opponent { name: player, level: Some(level), has_levels: true };
+                let clock = clock.map(|it| it.parse()).transpose()?;
+                let setup = Setup { opponent, engine_side, clock, ..Setup::default() };
                 Session::new(GameTree::new(rules_of(rules), Position::start()), setup)
                     .tree()
                     .to_string()
@@ -128,7 +121,7 @@ fn games_in(path: &Path, most: usize) -> Vec<Value> {
     let read = || -> Result<Vec<Value>> {
         let text = read_text(path, SizeLimit::DATA)?;
         let mut games = GameTree::read_each(&text, Rules::default());
-        let described = games.by_ref().take(most).map(|game| Ok(describe(&game?.0)));
+        let described = games.by_ref().take(most).map(|game| Ok(json!(describe(&game?.0))));
         let mut described: Vec<Value> = described.collect::<Result<_>>()?;
         if games.next().is_some() {
             described[most - 1]["has_more"] = true.into();
@@ -145,17 +138,17 @@ fn games_in(path: &Path, most: usize) -> Vec<Value> {
     games
 }
 
-pub(crate) fn describe(tree: &GameTree) -> Value {
+pub(crate) fn describe(tree: &GameTree) -> GameSummary {
     let title = match (tree.tag("White"), tree.tag("Black"), tree.tag("Event")) {
         (Some(white), Some(black), _) => format!("{white} – {black}"),
         (.., Some(event)) => event.to_owned(),
         _ if tree.children(NodeId::ROOT).is_empty() => "A position".to_owned(),
         _ => "An untitled game".to_owned(),
     };
-    json!({
-        "title": title.chars().take(200).collect::<String>(),
-        "plies": tree.ply(tree.end_of_line(NodeId::ROOT)),
-        "result": tree.result_text(),
-        "is_in_play": !Setup::resuming(tree).is_study,
-    })
+    GameSummary {
+        title: title.chars().take(200).collect(),
+        plies: tree.ply(tree.end_of_line(NodeId::ROOT)),
+        result: tree.result_text(),
+        is_in_play: !Setup::resuming(tree).is_study,
+    }
 }

@@ -1,7 +1,6 @@
 //! The browser app: an HTTP server on loopback, and the pages that it has built in.
 //!
-//! The pages draw `lasca_study`'s view and send its commands over a WebSocket. What the app knows of
-//! training runs comes through [`Runs`].
+//! The pages draw `lasca_study`'s view and send its commands over a WebSocket.
 
 mod api;
 mod app;
@@ -14,9 +13,10 @@ mod players;
 mod refusal;
 mod runner;
 mod table;
+mod wire;
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,28 +24,15 @@ use anyhow::{Context, Result};
 use axum::middleware;
 use axum::serve::ListenerExt;
 use lasca_search::Stop;
-use lasca_study::Searcher;
 
 use app::App;
 use folder::Folder;
 use guard::Token;
 use players::Players;
-pub use players::Runs;
 use table::Tables;
+pub use wire::typescript;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-
-/// What a server has to offer.
-pub struct Settings {
-    /// The folder of game records. It is made when the first game is.
-    pub games: PathBuf,
-    /// The folder of training runs, which is only read.
-    pub runs: PathBuf,
-    /// How to read those.
-    pub reader: Box<dyn Runs>,
-    /// The usual opponent, who also gives hints, lines and reviews.
-    pub builtin: Searcher,
-}
 
 /// A server that has its port, and so can be connected to, but is not yet answering.
 pub struct Server {
@@ -55,15 +42,12 @@ pub struct Server {
 
 impl Server {
     /// Listens on a port of the loopback address, or with 0 on a free one.
-    pub fn bind(port: u16, settings: Settings) -> std::io::Result<Self> {
-        let Settings { games, runs, reader, builtin } = settings;
-        let players = Players { builtin, runs: Folder(runs), reader };
-        let app = App {
-            token: Token::random(),
-            games: Folder(games),
-            players,
-            tables: Tables::default(),
-        };
+    ///
+    /// `games` is the folder of records, which is made when the first game is. `runs` is only read.
+    pub fn bind(port: u16, games: &Path, runs: &Path) -> std::io::Result<Self> {
+        let (games, players) =
+            (Folder(games.to_owned()), Players { runs: Folder(runs.to_owned()) });
+        let app = App { token: Token::random(), games, players, tables: Tables::default() };
         Ok(Self { listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, app: Arc::new(app) })
     }
 

@@ -1,46 +1,45 @@
 //! The opponents that a page can choose. It names one from this list, and never a path or a program.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
-use lasca_rules::GameTree;
-use lasca_study::Searcher;
+use lasca_players::PlayerSpec;
+use lasca_run::{Generation, Run};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
+use crate::wire::Player;
 
 pub(crate) const BUILTIN: &str = "builtin";
-const CLASSICAL: &str = "alphabeta";
+const FIXED: [(&str, &str); 2] =
+    [(BUILTIN, "The built-in network"), ("alphabeta", "The classical engine")];
 const RUN_PREFIX: &str = "run:";
 const MAX_RUNS: usize = 200;
 
-/// Reading training runs. Every path that it is given is a folder directly within the runs' folder.
-pub trait Runs: Send + Sync {
-    /// A run's headline facts, and its kept `generations`. An error means that it is no run.
-    fn summary(&self, run: &Path) -> Result<Value>;
-    /// Its tables and charts.
-    fn report(&self, run: &Path) -> Result<Value>;
-    /// Up to `count` of its newest self-play games.
-    fn games(&self, run: &Path, count: usize) -> Result<Vec<GameTree>>;
-    /// One of its generations, or else its best.
-    fn searcher(&self, run: &Path, generation: Option<u32>) -> Result<Searcher>;
-}
-
 pub(crate) struct Players {
-    pub builtin: Searcher,
     pub runs: Folder,
-    pub reader: Box<dyn Runs>,
 }
 
 impl Players {
-    pub(crate) fn list(&self) -> Vec<Value> {
-        let fixed = [(BUILTIN, "The built-in network"), (CLASSICAL, "The classical engine")];
-        let fixed = fixed.map(|(id, name)| json!({ "id": id, "name": name, "generations": [] }));
-        let trained = |run: Value| {
-            let name = format!("Run {}", run["name"].as_str().unwrap_or_default());
-            json!({ "id": run["player"], "name": name, "generations": run["generations"] })
+    pub(crate) fn list(&self) -> Vec<Player> {
+        let fixed = FIXED.map(|(id, name)| Player {
+            id: id.to_owned(),
+            name: name.to_owned(),
+            generations: Vec::new(),
+        });
+        let trained = |(name, _): (String, _)| {
+            let kept = Run::open(&self.runs.entry(&name).ok()?)
+                .and_then(|run| run.kept_generations())
+                .ok()?;
+            let generations = kept.into_iter().map(|generation| generation.0).collect();
+            Some(Player {
+                id: format!("{RUN_PREFIX}{name}"),
+                name: format!("Run {name}"),
+                generations,
+            })
         };
-        fixed.into_iter().chain(self.summaries().into_iter().map(trained)).collect()
+        fixed
+            .into_iter()
+            .chain(self.runs.list().into_iter().filter_map(trained).take(MAX_RUNS))
+            .collect()
     }
 
     /// The folders that are runs, each with its `name` and its id as a `player`.
@@ -54,27 +53,29 @@ impl Players {
     }
 
     pub(crate) fn summary(&self, name: &str) -> Result<Value> {
-        let mut summary = self.reader.summary(&self.runs.entry(name)?)?;
+        let path = self.runs.entry(name)?;
+        let mut summary = Value::from_iter(lasca_report::run_facts(&path)?.0);
+        summary["generations"] = json!(Run::open(&path)?.kept_generations()?);
         (summary["name"], summary["player"]) = (name.into(), format!("{RUN_PREFIX}{name}").into());
         Ok(summary)
     }
 
     /// `builtin`, `alphabeta`, `run:NAME`, or `run:NAME@N` for one generation.
-    pub(crate) fn searcher(&self, id: &str) -> Result<Searcher> {
-        let name = match id {
-            BUILTIN => return Ok(self.builtin.clone()),
-            CLASSICAL => return Ok(Searcher::default()),
-            _ => id
-                .strip_prefix(RUN_PREFIX)
-                .with_context(|| format!("{id:?} is not one of the players"))?,
-        };
-        let numbered =
-            name.rsplit_once('@').and_then(|(run, number)| Some((run, number.parse().ok()?)));
+    pub(crate) fn load(&self, id: &str) -> Result<PlayerSpec> {
+        if FIXED.iter().any(|&(own, _)| own == id) {
+            return PlayerSpec::load(id);
+        }
+        let name = id
+            .strip_prefix(RUN_PREFIX)
+            .with_context(|| format!("{id:?} is not one of the players"))?;
+        let numbered = name
+            .rsplit_once('@')
+            .and_then(|(run, number)| Some((run, Generation(number.parse().ok()?))));
         match (self.runs.entry(name), numbered) {
             (Err(_), Some((run, generation))) => {
-                self.reader.searcher(&self.runs.entry(run)?, Some(generation))
+                PlayerSpec::of_run(&self.runs.entry(run)?, Some(generation))
             }
-            (run, _) => self.reader.searcher(&run?, None),
+            (run, _) => PlayerSpec::of_run(&run?, None),
         }
     }
 }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::watch;
 
-use crate::games::GameId;
+use crate::wire::{GameId, GameRecord, State};
 
 /// The longest wait for a command before looking at the engines and the clocks again.
 const FRAME: Duration = Duration::from_millis(25);
@@ -191,21 +191,24 @@ impl Runner {
         let record = match &self.shown {
             Some((old, old_key)) if (old, old_key) == (&view, &key) => return,
             Some((_, old_key)) if *old_key == key => self.publisher.borrow().record.clone(),
-            _ => json!({ "tree": session.record_view(), "text": session.tree().to_string() })
-                .to_string()
-                .into(),
+            _ => {
+                json!(GameRecord { tree: session.record_view(), text: session.tree().to_string() })
+                    .to_string()
+                    .into()
+            }
         };
         let is_solved = match self.topic {
             Topic::Lesson(lesson) => lesson.is_solved_at(session.tree(), view.node),
             Topic::Game(_) | Topic::Puzzle => None,
         };
-        let state = json!({ "id": self.id(), "view": view, "is_solved": is_solved, "save_error": self.save_error });
+        let state =
+            State { id: self.id().cloned(), view, is_solved, save_error: self.save_error.clone() };
         self.publisher.send_replace(Snapshot {
             id: self.id().cloned(),
-            state: state.to_string().into(),
+            state: json!(state).to_string().into(),
             record,
             is_unsaved: self.save_error.is_some(),
         });
-        self.shown = Some((view, key));
+        self.shown = Some((state.view, key));
     }
 }

@@ -7,14 +7,15 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, ensure};
 use lasca_host::{Host, Storage};
+use lasca_players::{EngineSpec, Level, PlayerSpec};
 use lasca_search::Stop;
-use lasca_study::{Engines, Level, Session, Setup};
+use lasca_study::{Engines, Session, Setup};
 use tokio::sync::watch;
 
 use crate::folder::Folder;
-use crate::games::GameId;
 use crate::players::{BUILTIN, Players};
 use crate::runner::{Order, Runner, Snapshot, Topic};
+use crate::wire::GameId;
 
 /// Each has a table of 32 MB, and at most four searches at a time.
 const MAX_OPEN_GAMES: usize = 12;
@@ -57,13 +58,13 @@ impl Tables {
         let (file, tree) = id.open(games)?;
         let mut setup = Setup::resuming(&tree);
         // A record can name anything as its engine, so only a player of the list is taken up.
-        let opponent = players.searcher(&setup.opponent.name).unwrap_or_else(|_| {
+        let opponent = players.load(&setup.opponent.name).or_else(|_| {
             setup.opponent.name = BUILTIN.to_owned();
-            players.builtin.clone()
-        });
+            players.load(BUILTIN)
+        })?;
         setup.opponent.level.get_or_insert(Level::MEDIUM);
         setup.analysis_nodes = Some(ANALYSIS_NODES);
-        let engines = Engines::new(tree.rules(), opponent.opponent(), players.builtin.clone());
+        let engines = Engines::new(tree.rules(), opponent, EngineSpec::builtin());
         let storage = Storage { file: Some(file), owns_file: true, folder: games.0.clone() };
         let host = Host::new(Session::new(tree, setup), engines, storage);
         let (table, thread) = Table::start(host, Topic::Game(id.clone()), self.closing.clone());
@@ -84,16 +85,11 @@ impl Tables {
 
 impl Table {
     /// A table for one tab, whose game is not saved.
-    pub(crate) fn private(
-        games: &Folder,
-        players: &Players,
-        session: Session,
-        topic: Topic,
-    ) -> Arc<Self> {
-        let (rules, builtin) = (session.tree().rules(), &players.builtin);
-        let engines = Engines::new(rules, builtin.clone().opponent(), builtin.clone());
+    pub(crate) fn private(games: &Folder, session: Session, topic: Topic) -> Result<Arc<Self>> {
+        let opponent = PlayerSpec::load(BUILTIN)?.at_level(Some(Level::MEDIUM));
+        let engines = Engines::new(session.tree().rules(), opponent, EngineSpec::builtin());
         let storage = Storage { file: None, owns_file: false, folder: games.0.clone() };
-        Self::start(Host::new(session, engines, storage), topic, Stop::default()).0
+        Ok(Self::start(Host::new(session, engines, storage), topic, Stop::default()).0)
     }
 
     fn start(host: Host, topic: Topic, closing: Stop) -> (Arc<Self>, GameThread) {

@@ -4,9 +4,9 @@
 
 mod sealing;
 
-use lasca_net::Stored;
+use lasca_players::Atlas;
 use lasca_rules::Position;
-use lasca_study::Atlas;
+use lasca_store::Stored;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(atlas) = Atlas::from_bytes(&sealing::sealed(bytes)) else { return };

@@ -4,7 +4,8 @@
 
 mod sealing;
 
-use lasca_net::{Checkpoint, Inference, Network, Stored};
+use lasca_net::{Checkpoint, Inference, Network};
+use lasca_store::Stored;
 use lasca_rules::Position;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

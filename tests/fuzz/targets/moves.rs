@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use lasca_rules::{Position, Variant};
+use lasca_rules::{Naming, Position, Variant};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some((position, written)) = text.split_once('\n') else { return };
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         match position.read_move(variant, written) {
             Ok(played) => {
                 assert!(position.legal_moves(variant).contains(&played));
-                for again in [position.write_move(played), position.write_move_by_number(played)] {
+                for again in [Naming::Algebraic, Naming::Lasker].map(|it| it.write(&position, played)) {
                     assert_eq!(position.read_move(variant, &again), Ok(played));
                 }
             }

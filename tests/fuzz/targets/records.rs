@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use lasca_rules::{GameTree, Record, Rules};
+use lasca_rules::{GameTree, Rules};
 
 fn tidy(text: &str) -> Result<String, String> {
     let trees = GameTree::read_all(text, Rules::default()).map_err(|cause| cause.to_string())?;
@@ -11,7 +11,6 @@ fn tidy(text: &str) -> Result<String, String> {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(written) = tidy(text) {
-        assert!(Record::read_all(&written, Rules::default()).is_ok());
         assert_eq!(tidy(&written), Ok(written));
     }
 });

@@ -2,11 +2,7 @@
 
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../../crates/cli/ugi/commands.rs"]
-mod commands;
-
-use commands::{read_go, read_position};
+use lasca_players::ugi::{read_go, read_position};
 use lasca_rules::{Colour, Rules};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {

@@ -5,8 +5,9 @@ use std::time::Instant;
 use std::{env, fs};
 
 use lasca_host::{Host, Storage};
+use lasca_players::{EngineSpec, PlayerSpec};
 use lasca_rules::{Colour, GameTree, Rules, Square};
-use lasca_study::{Engines, Searcher, Session, Setup};
+use lasca_study::{Engines, Session, Setup};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -17,7 +18,6 @@ use ratatui::style::Color;
 
 use super::state::{HOP_TIME, Screen};
 use super::view;
-use crate::player::Contender;
 
 const RING: &str = "c1W b2b d2B b4b d4b g7B";
 const TOWER: &str = "a1w c3WwWwwbBbbBb b6bww f6B g7b";
@@ -26,11 +26,11 @@ fn host(position: &str, engine_side: Option<Colour>) -> Host {
     let (tree, mut setup) =
         (GameTree::new(Rules::default(), position.parse().unwrap()), Setup::default());
     setup.engine_side = engine_side;
-    let opponent = Contender::load("alphabeta,level=medium").unwrap().opponent();
+    let opponent = PlayerSpec::load("alphabeta,level=medium").unwrap();
     let storage = Storage { file: None, owns_file: false, folder: Default::default() };
     Host::new(
         Session::new(tree, setup),
-        Engines::new(Rules::default(), opponent, Searcher::default()),
+        Engines::new(Rules::default(), opponent, EngineSpec::default()),
         storage,
     )
 }

@@ -4,10 +4,10 @@
 use burn::tensor::Tensor;
 use lasca_net::{Layer, Shape, Weights};
 
-use super::LearnerState;
-use super::optimiser::{AdaGradLayer, AdamWLayer, Step};
+use crate::LearnerState;
 use crate::failure::{read, read_weights};
 use crate::loss::{Counts, LossTensors};
+use crate::optimiser::{AdaGradLayer, AdamWLayer, Step};
 use crate::{Batch, Device, Failure, Losses, Model};
 
 #[derive(Clone, Debug)]

@@ -1,18 +1,13 @@
 //! A network in training.
 
 mod dense;
-mod optimiser;
-mod sparse;
-mod state;
 
-use lasca_net::{Family, Shape, Weights};
+use lasca_net::{Shape, Weights};
 
-use crate::{Batch, Device, Failure, Losses};
+use crate::family::{SparseLearner, definition};
+use crate::optimiser::Step;
+use crate::{Batch, Device, Failure, LearnerState, Losses, StepSettings};
 use dense::DenseLearner;
-use optimiser::Step;
-pub use optimiser::StepSettings;
-use sparse::SparseLearner;
-pub use state::LearnerState;
 
 /// A model in training, with a running average of its weights.
 #[derive(Clone, Debug)]
@@ -29,9 +24,14 @@ enum Path {
 }
 
 impl Learner {
-    /// The size of part that suits [`Self::step_in_parts`]: it is large enough to hide what `burn`
+    /// The size of part that suits [`Self::step`]: it is large enough to hide what `burn`
     /// spends on each operation, and the cost of the part's own gradient table.
     pub const PART: usize = 1024;
+
+    /// About how much memory a step on a CPU takes, for a `batch` of so many positions.
+    pub fn step_bytes(shape: Shape, batch: usize) -> usize {
+        batch * (definition(shape.family()).floats_a_position)(shape) * size_of::<f32>()
+    }
 
     /// Starts from these weights.
     pub fn new(weights: &Weights, device: &Device) -> Self {
@@ -41,7 +41,7 @@ impl Learner {
     /// Goes on from a saved state, which can come from any device.
     pub fn restore(state: &LearnerState, device: &Device) -> Self {
         // A GPU does the dense product faster than the host can skip its zeros.
-        if device.is_cpu() && state.model.shape().family() != Family::Tower {
+        if device.is_cpu() && definition(state.model.shape().family()).has_sparse_learner {
             return Self {
                 shape: state.model.shape(),
                 path: Path::Sparse(Box::new(SparseLearner::new(state))),
@@ -113,14 +113,9 @@ impl Learner {
         }
     }
 
-    /// Learns from a batch, which must not be empty.
-    pub fn step(&mut self, batch: &Batch, settings: StepSettings) {
-        self.step_in_parts(std::slice::from_ref(batch), settings);
-    }
-
     /// Learns from one batch that comes in parts, none of them empty. On a CPU the parts are shared
     /// among the threads of the current `rayon` pool, and the result is the same on any number.
-    pub fn step_in_parts(&mut self, parts: &[Batch], settings: StepSettings) {
+    pub fn step(&mut self, parts: &[Batch], settings: StepSettings) {
         self.steps += 1;
         let positions = parts.iter().map(Batch::len).sum();
         let step = Step { number: self.steps, positions, settings };

@@ -5,7 +5,11 @@ use super::{Arithmetic, Block, GROUP, Group, LANES, ONE, Task};
 
 /// Proof that the processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Avx2(());
+pub(super) struct Avx2 {
+    /// Whether it also has AVX-512 as Ice Lake and Zen 4 have it, which the compiler then uses for
+    /// plain loops. Earlier processors lower their clock for it. They lack VBMI2, so they do not pass.
+    has_avx512: bool,
+}
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
@@ -13,7 +17,20 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        has_all.then_some(Self(()))
+        let has_avx512 = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi2");
+        has_all.then_some(Self { has_avx512 })
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        if self.has_avx512 { "avx512" } else { "avx2" }
+    }
+
+    /// The same processor, with AVX-512 left unused.
+    pub(super) fn narrowed(self) -> Self {
+        Self { has_avx512: false }
     }
 
     #[inline]
@@ -22,8 +39,12 @@ impl Avx2 {
         fn enabled<T: Task>(avx2: Avx2, task: T) -> T::Output {
             task.run(avx2)
         }
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,bmi1,bmi2,popcnt")]
+        fn widened<T: Task>(avx2: Avx2, task: T) -> T::Output {
+            task.run(avx2)
+        }
         // SAFETY: `self` exists only where `detect` found these features.
-        unsafe { enabled(self, task) }
+        unsafe { if self.has_avx512 { widened(self, task) } else { enabled(self, task) } }
     }
 }
 

@@ -5,9 +5,6 @@ mod aligned;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod avx512;
 mod portable;
 
 use crate::Shape;
@@ -76,8 +73,6 @@ pub struct Kernel(Choice);
 enum Choice {
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
     Portable,
 }
 
@@ -94,9 +89,9 @@ impl Kernel {
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         let choices = [
             #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().map(Choice::Avx512),
-            #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(|it| Choice::Avx2(it.narrowed())),
             Some(Choice::Portable),
         ];
         choices.into_iter().flatten().map(Self)
@@ -111,9 +106,7 @@ impl Kernel {
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(_) => "avx512",
+            Choice::Avx2(avx2) => avx2.name(),
             Choice::Portable if cfg!(target_feature = "sse2") => "sse2",
             Choice::Portable if cfg!(target_feature = "neon") => "neon",
             Choice::Portable => "scalar",
@@ -132,8 +125,6 @@ impl Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.run(task),
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx512(avx512) => avx512.run(task),
             Choice::Portable => portable::run(task),
         }
     }

@@ -2,7 +2,6 @@ use crate::{Game, MoveError};
 
 /// Why text is not a game record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RecordError {
     /// The text has neither moves nor tags.
     #[error("no game found; moves are written like `1. c3-d4 e5xc3`")]

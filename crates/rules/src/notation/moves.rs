@@ -1,5 +1,4 @@
-use std::iter;
-
+use super::naming::squares_passed;
 use crate::{Move, Naming, Outcome, Position, Rules, Square, Variant};
 
 /// What people write between the squares of a move.
@@ -10,7 +9,6 @@ pub(super) const MARKS: [char; 5] = ['*', '!', '?', '#', '+'];
 /// Why text is not a legal move. Each variant starts with the text, and its message names squares as
 /// the text does.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum MoveError {
     /// It is not written like a move.
     #[error("cannot read {0:?} as a move; write it like c3-d4, d2xb4xd6 or 9-13")]
@@ -41,11 +39,6 @@ fn list(text: &str, moves: &[Move]) -> String {
     moves.iter().map(|&legal| Naming::of(text).route(legal)).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn by_number(played: Move) -> String {
-    let numbers = squares_passed(played).into_iter().map(|square| square.number().to_string());
-    numbers.collect::<Vec<_>>().join("-")
-}
-
 impl Rules {
     /// Reads a move as [`Position::read_move`] does, and refuses any once the game is drawn.
     pub fn read_move(self, position: &Position, text: &str) -> Result<Move, MoveError> {
@@ -60,11 +53,6 @@ impl Position {
     /// Writes a legal move as records and screens do, with `*` after a promotion.
     pub fn write_move(&self, played: Move) -> String {
         Naming::Algebraic.write(self, played)
-    }
-
-    /// Writes a legal move as Lasker did: the number of every square passed, such as `17-13-9`.
-    pub fn write_move_by_number(&self, played: Move) -> String {
-        Naming::Lasker.write(self, played)
     }
 
     /// Finds the legal move that `text` means. It may give every landing, every square passed, or
@@ -147,13 +135,6 @@ fn meanings(legal: &[Move], squares: &[Square]) -> Vec<Move> {
         Some(&exact) => vec![exact],
         None => legal.iter().copied().filter(|m| [m.from(), m.to()] == squares).collect(),
     }
-}
-
-fn squares_passed(played: Move) -> Vec<Square> {
-    let passed = played.hops().flat_map(|hop| [hop.over(), hop.to]);
-    let mut squares: Vec<Square> = iter::once(played.from()).chain(passed).collect();
-    squares.dedup();
-    squares
 }
 
 /// The two or more square names of text shaped like a move. They may not be on the board.

@@ -1,6 +1,7 @@
+use std::iter;
+
 use serde::Serialize;
 
-use super::moves::by_number;
 use crate::{Move, Position, Square};
 
 /// How squares are named when writing. Reading takes either.
@@ -14,6 +15,7 @@ use crate::{Move, Position, Square};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS))]
 pub enum Naming {
     /// A file and a rank, such as `c3`.
     #[default]
@@ -56,4 +58,16 @@ impl Naming {
             Self::Lasker => by_number(played),
         }
     }
+}
+
+fn by_number(played: Move) -> String {
+    let numbers = squares_passed(played).into_iter().map(|square| square.number().to_string());
+    numbers.collect::<Vec<_>>().join("-")
+}
+
+pub(super) fn squares_passed(played: Move) -> Vec<Square> {
+    let passed = played.hops().flat_map(|hop| [hop.over(), hop.to]);
+    let mut squares: Vec<Square> = iter::once(played.from()).chain(passed).collect();
+    squares.dedup();
+    squares
 }

@@ -4,7 +4,6 @@ use crate::{Colour, Column, Counter, Naming, Position, Square};
 
 /// Why text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PositionError {
     /// The text has no column.
     #[error("the position has no columns; write them like `c1Wbb a3w g7b w 0`, or use `startpos`")]

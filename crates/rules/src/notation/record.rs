@@ -8,15 +8,7 @@ use super::header::Header;
 use super::movetext::Movetext;
 use super::titles::take_title;
 use super::tokens::{Token, Tokens};
-use crate::{GameTree, NodeId, Position, Record, Rules};
-
-impl Record {
-    /// Reads the main line of every game in `text`. A game without `Rules` or `DrawPlies` tags
-    /// follows `rules`.
-    pub fn read_all(text: &str, rules: Rules) -> Result<Vec<Self>, RecordError> {
-        GameTree::read_each(text, rules).map(|game| Ok(Self::from(&game?.0))).collect()
-    }
-}
+use crate::{GameTree, NodeId, Position, Rules};
 
 /// A game, and the bytes of the text that it takes up.
 type Placed = (GameTree, Range<usize>);

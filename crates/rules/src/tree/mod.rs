@@ -14,6 +14,7 @@ pub use walk::Step;
 
 /// A position in a [`GameTree`], and the move that led to it. It means nothing in another tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts-rs", derive(ts_rs::TS))]
 pub struct NodeId(u32);
 
 impl NodeId {
@@ -90,6 +91,13 @@ impl GameTree {
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
+    }
+
+    /// Adds a tag, or changes it.
+    #[must_use]
+    pub fn with_tag(mut self, name: &str, value: &str) -> Self {
+        self.set_tag(name, Some(value));
+        self
     }
 
     /// Gives a tag a value, or with `None` takes it away.
@@ -175,6 +183,11 @@ impl GameTree {
         game
     }
 
+    /// The game along the main line.
+    pub fn main_line(&self) -> Game {
+        self.game(self.end_of_line(NodeId::ROOT))
+    }
+
     /// A node's marks and comments.
     pub fn annotation(&self, id: NodeId) -> &Annotation {
         &self.node(id).annotation
@@ -218,6 +231,15 @@ impl GameTree {
 
     fn node_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id.0 as usize]
+    }
+}
+
+impl From<&Game> for GameTree {
+    /// A record with the game's result on the board, and no tags.
+    fn from(game: &Game) -> Self {
+        let mut tree = Self { result: game.outcome(), ..Self::new(game.rules(), *game.start()) };
+        game.moves().iter().fold(NodeId::ROOT, |id, &played| tree.add(id, played));
+        tree
     }
 }
 

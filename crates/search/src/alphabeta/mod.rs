@@ -1,8 +1,8 @@
 //! Iterative deepening alpha-beta.
 
 mod estimator;
-mod guess;
 mod history;
+mod lazy;
 mod node;
 mod ordering;
 mod ply;
@@ -24,7 +24,6 @@ use table::Table;
 
 /// The resources of an [`AlphaBeta`] engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct AlphaBetaSettings {
     /// The size of the transposition table.
     pub table_bytes: usize,

@@ -5,12 +5,12 @@ use std::time::Instant;
 use lasca_rules::{Move, Outcome, Position, Rules};
 
 use super::estimator::Estimator;
-use super::guess::{Trail, Worths};
+use super::lazy::{LazyFeatures, LazyWeights};
 use super::ordering::MoveStack;
 use super::ply::{MAX_PLY, Path, Ply};
 use super::pruning::{
-    clear_bound, deserved_depth, futile_score, is_safe_lead, lead_before_capture, promise,
-    reduction, settles, trusted_lead,
+    capture_cutoff, futile_score, is_reverse_futile, lazy_bound, reduced_depth, reduction,
+    reduction_bonus, table_cutoff, trusted_lead,
 };
 use super::sharing::{Claims, Turns};
 use super::table::{Bound, Entry, Table};
@@ -22,7 +22,7 @@ use crate::{Limits, Score, Scorer};
 #[derive(Debug)]
 pub(super) struct Memory<S> {
     estimator: Estimator<S>,
-    worths: Worths,
+    lazy_weights: LazyWeights,
     moves: MoveStack,
 }
 
@@ -30,14 +30,14 @@ impl<S: Scorer> Memory<S> {
     pub(super) fn new(scorer: S, cache: Cache) -> Self {
         Self {
             estimator: Estimator::new(scorer, cache),
-            worths: Worths::default(),
+            lazy_weights: LazyWeights::default(),
             moves: MoveStack::new(),
         }
     }
 
     pub(super) fn forget(&mut self) {
         self.estimator.forget();
-        self.worths = Worths::default();
+        self.lazy_weights = LazyWeights::default();
         self.moves = MoveStack::new();
     }
 }
@@ -124,11 +124,11 @@ impl<'a, S: Scorer> Search<'a, S> {
             return Score::DRAW;
         }
         if depth <= 0 && is_quiet {
-            return self.score_leaf(position, key, ply.trail, alpha, beta);
+            return self.score_leaf(position, key, ply.lazy, alpha, beta);
         }
         if !is_quiet
-            && let Some(trail) = ply.trail
-            && let Some(lead) = lead_before_capture(self.memory.worths.guess(trail), depth, beta)
+            && let Some(lazy) = ply.lazy
+            && let Some(lead) = capture_cutoff(self.memory.lazy_weights.score(lazy), depth, beta)
         {
             return lead;
         }
@@ -141,22 +141,22 @@ impl<'a, S: Scorer> Search<'a, S> {
         &mut self,
         position: &Position,
         key: u64,
-        trail: Option<Trail>,
+        lazy: Option<LazyFeatures>,
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let Memory { estimator, worths, .. } = self.memory;
-        let Some(trail) = trail else { return estimator.estimate(position, key) };
-        clear_bound(worths.guess(trail), alpha, beta).unwrap_or_else(|| {
+        let Memory { estimator, lazy_weights, .. } = self.memory;
+        let Some(lazy) = lazy else { return estimator.estimate(position, key) };
+        lazy_bound(lazy_weights.score(lazy), alpha, beta).unwrap_or_else(|| {
             let estimate = estimator.estimate(position, key);
-            worths.fit(trail, estimate);
+            lazy_weights.fit(lazy, estimate);
             estimate
         })
     }
 
     /// Settles a choice from the table or by pruning if it can, and otherwise tries the moves.
     fn choose(&mut self, choice: &Choice<'_>, mut depth: i32, alpha: Score, beta: Score) -> Score {
-        // At the tips, the table would cost more in cache misses than it saves.
+        // At depth 0, the table would cost more in cache misses than it saves.
         if depth == 0 {
             return self.try_moves(choice, depth, alpha, beta, None);
         }
@@ -168,19 +168,19 @@ impl<'a, S: Scorer> Search<'a, S> {
         let known = self.table.get(key);
         if may_prune && let Some(entry) = known {
             let score = entry.score.sooner_by(-i32::from(ply.height));
-            if settles(entry, score, depth, beta) {
+            if table_cutoff(entry, score, depth, beta) {
                 return score;
             }
         }
         if let Some(estimate) = estimate {
             let lead = trusted_lead(position, estimate.0 - beta.0);
-            if is_safe_lead(lead, depth) {
+            if is_reverse_futile(lead, depth) {
                 return estimate;
             }
-            depth = deserved_depth(depth, lead, known.is_none());
+            depth = reduced_depth(depth, lead, known.is_none());
         }
         if is_quiet {
-            ply.trail = estimate.map(Trail::starting_at);
+            ply.lazy = estimate.map(LazyFeatures::starting_at);
         }
         let hint = known.and_then(|entry| entry.best);
         self.try_moves(&Choice { ply, estimate, ..*choice }, depth, alpha, beta, hint)
@@ -224,9 +224,9 @@ impl<'a, S: Scorer> Search<'a, S> {
                 -self.search(&next, next_ply, next_depth, -beta, -alpha)
             } else {
                 let priority = self.memory.moves.priority(moves, tried);
-                let promise =
-                    if is_quiet { promise(priority, lead, next.must_capture()) } else { 0 };
-                let reduction = reduction(depth, tried, promise);
+                let reduction_bonus =
+                    if is_quiet { reduction_bonus(priority, lead, next.must_capture()) } else { 0 };
+                let reduction = reduction(depth, tried, reduction_bonus);
                 self.challenge(&next, next_ply, next_depth, reduction, alpha, beta)
             };
             best = best.max(score);

@@ -2,8 +2,8 @@
 
 use lasca_rules::{Move, Position};
 
-use super::guess::Trail;
 use super::history::MoveKind;
+use super::lazy::LazyFeatures;
 
 /// Captures can recur without end, so a line this long counts as even.
 pub(super) const MAX_PLY: usize = 200;
@@ -13,18 +13,18 @@ pub(super) const MAX_PLY: usize = 200;
 pub(super) struct Ply {
     pub height: u16,
     pub previous: MoveKind,
-    pub trail: Option<Trail>,
+    pub lazy: Option<LazyFeatures>,
 }
 
 impl Ply {
-    pub(super) const ROOT: Self = Self { height: 0, previous: MoveKind::NONE, trail: None };
+    pub(super) const ROOT: Self = Self { height: 0, previous: MoveKind::NONE, lazy: None };
 
     #[inline(always)]
     pub(super) fn after(self, position: &Position, played: Move) -> Self {
         Self {
             height: self.height + 1,
             previous: MoveKind::new(position, played),
-            trail: self.trail.map(|trail| trail.after(position, played)),
+            lazy: self.lazy.map(|lazy| lazy.after(position, played)),
         }
     }
 }

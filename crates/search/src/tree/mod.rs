@@ -11,11 +11,10 @@ mod root;
 use lasca_rules::{Move, Position, Rules};
 use serde::{Deserialize, Serialize};
 
+use crate::{Evaluator, Value};
 pub use engine::TreeEngine;
 use node::Node;
 pub use root::{RootMove, SideNode};
-
-use crate::{Evaluator, Value};
 
 /// Captures can recur without end, so a line this long is not extended.
 const MAX_DEPTH: usize = 200;
@@ -32,7 +31,6 @@ pub enum TreeKind {
 
 /// How tree search behaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TreeSettings {
     /// The kind of simulation.
     pub kind: TreeKind,

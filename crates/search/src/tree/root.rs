@@ -11,7 +11,6 @@ use crate::{Line, Rng, Value};
 
 /// What the search found out about one move at the root.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct RootMove {
     /// Its place among the legal moves.
     pub index: usize,
@@ -23,7 +22,6 @@ pub struct RootMove {
 
 /// A quiet position below the root whose moves the search has compared.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct SideNode<'a> {
     /// The way from the root, as each move's place among the legal ones.
     pub path: &'a [u16],

@@ -1,11 +1,11 @@
 //! Finding puzzles near the ends of games.
 
 use lasca_arena::Player;
+use lasca_players::{EngineSpec, Level};
 use lasca_rules::{Game, Move, Outcome, Position, Rules};
 use lasca_search::{Limits, Seed, can_force_win, solve};
 
 use super::Puzzle;
-use crate::{Level, Searcher};
 
 /// Both sides play at this level, whose slips allow combinations.
 const LEVEL: u8 = 5;
@@ -22,10 +22,12 @@ const TABLE_BYTES: usize = 1 << 16;
 
 impl Puzzle {
     /// Plays a game, and returns the longest puzzle in its winner's last moves, if there is one.
-    pub fn mine(searcher: &Searcher, seed: Seed) -> Option<Self> {
-        let small =
-            |searcher: &Searcher| Searcher { hash_bytes: Some(TABLE_BYTES), ..searcher.clone() };
-        let judges = [small(searcher), small(&Searcher::default())];
+    pub fn mine(engine_spec: &EngineSpec, seed: Seed) -> Option<Self> {
+        let small = |engine_spec: &EngineSpec| EngineSpec {
+            hash_bytes: Some(TABLE_BYTES),
+            ..engine_spec.clone()
+        };
+        let judges = [small(engine_spec), small(&EngineSpec::default())];
         let game = play(&judges[0], seed)?;
         let Outcome::Win(winner) = game.outcome()? else { return None };
         let (rules, positions) = (game.rules(), Vec::from_iter(game.plies().map(|(at, _)| at)));
@@ -46,15 +48,16 @@ impl Puzzle {
         })
     }
 
-    /// Whether both of a searcher's shallow searches choose another move: the one that follows
+    /// Whether both of an engine's shallow searches choose another move: the one that follows
     /// captures past its depth, and the one that does not.
-    fn is_missed_by(&self, searcher: &Searcher) -> bool {
-        let (rules, mut limits) = (self.0.rules(), Limits::default());
-        limits.depth = Some(SHALLOW_PLIES);
-        [searcher.engine(rules, &limits), searcher.short_sighted(rules)].iter_mut().all(|engine| {
-            let chosen = engine.think(self.position(), &limits, &mut |_| {}).best_move();
-            chosen != Some(self.solution()[0])
-        })
+    fn is_missed_by(&self, engine_spec: &EngineSpec) -> bool {
+        let (rules, limits) = (self.0.rules(), Limits::depth(SHALLOW_PLIES));
+        [engine_spec.engine(rules, &limits), engine_spec.short_sighted(rules)].iter_mut().all(
+            |engine| {
+                let chosen = engine.think(self.position(), &limits, &mut |_| {}).best_move();
+                chosen != Some(self.solution()[0])
+            },
+        )
     }
 
     fn has_one_first_move(&self) -> bool {
@@ -70,13 +73,13 @@ impl Puzzle {
     }
 }
 
-fn play(searcher: &Searcher, seed: Seed) -> Option<Game> {
+fn play(engine_spec: &EngineSpec, seed: Seed) -> Option<Game> {
     let (rules, level) = (Rules::default(), Level::try_from(LEVEL).ok()?);
-    let mut player = level.player(searcher, rules, level.limits());
+    let mut player = level.player(engine_spec, rules, level.limits());
     let mut game = Game::new(rules, Position::start());
     player.new_game(seed).ok()?;
     while game.outcome().is_none() && game.moves().len() < MAX_GAME_PLIES {
-        game.play(player.choose(&game).ok()?);
+        game.play(player.choose(&game, None).ok()?);
     }
     Some(game)
 }

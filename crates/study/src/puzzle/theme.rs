@@ -5,7 +5,6 @@ use serde::{Serialize, Serializer};
 
 /// An idea in the winner's play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Theme {
     /// A step that makes the opponent capture.
     Sacrifice,

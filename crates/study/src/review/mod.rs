@@ -3,11 +3,12 @@
 pub(crate) mod annotation;
 pub(crate) mod chances;
 
+use lasca_players::EngineSpec;
 use lasca_rules::{Colour, Game, Move, Naming, Position};
 use lasca_search::{Limits, Line, Score, Value};
 
+use crate::Analyser;
 use crate::wording::{fit, forced_win, percentage, sequence, whites_chances};
-use crate::{Analyser, Searcher};
 
 /// The nodes for each position of a review, unless another budget is given.
 pub const REVIEW_NODES: u64 = 100_000;
@@ -20,7 +21,6 @@ const WIDTH_OF_A_BETTER_LINE: usize = 28;
 
 /// What a search made of each move of a game.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Review {
     /// White's share of the point before each ply, and after the last. A review goes backwards, so
     /// one that was cut short lacks the first ones.
@@ -31,7 +31,6 @@ pub struct Review {
 
 /// A move that lowered its side's chances.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Mistake {
     /// The plies played, this one included.
     pub ply: usize,
@@ -54,15 +53,13 @@ impl Review {
     /// limit always gives the same review. `on_ply` is told how many plies are done.
     pub fn new(
         game: &Game,
-        searcher: &Searcher,
+        engine_spec: &EngineSpec,
         limits: &Limits,
         mut on_ply: impl FnMut(usize),
     ) -> Self {
-        let mut analyser = Analyser::new(searcher, game.rules(), limits);
+        let mut analyser = Analyser::new(engine_spec, game.rules(), limits);
         let mut search = |position: &Position, lines: usize| {
-            let mut limits = limits.clone();
-            limits.lines = lines;
-            analyser.search(position, &limits)
+            analyser.search(position, &Limits { lines, ..limits.clone() })
         };
         let mut later = match game.outcome() {
             Some(outcome) => outcome.score_for(Colour::White),

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use lasca_players::Level;
 use lasca_rules::{NodeId, Position, Square};
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Level, Task};
+use crate::{Answer, Task};
 
 /// Something that happens to a session.
 #[derive(Clone, Debug)]
@@ -23,7 +24,6 @@ pub enum Action {
 /// What a person can ask for.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(tag = "command", content = "with", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Command {
     /// A typed line: a move, or the word for another command.
     Type(String),

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
+use lasca_arena::{TimeControl, read_time};
 use lasca_rules::{Colour, GameTree};
 
 use super::Session;
 use super::setup::CLOCK_TAG;
-use crate::TimeControl;
-use crate::clock::read_time;
 
 /// The seconds that each side had left after the last move.
 const TAGS: [&str; 2] = ["WhiteTimeLeft", "BlackTimeLeft"];

@@ -1,12 +1,13 @@
 //! Making moves, the engine's turns, and how a game ends.
 
-use lasca_arena::Forfeit;
+use lasca_arena::{Clock, Forfeit};
+use lasca_players::Level;
 use lasca_rules::{Colour, Move, NodeId, Outcome};
 
 use super::setup::TERMINATION_TAG;
 use super::{Advice, News, Purpose, Refusal, Session};
+use crate::Task;
 use crate::wording::{ending, plies};
-use crate::{Level, Task};
 
 /// The draw is announced when it is this many plies away.
 const DRAW_WARNING_PLIES: u16 = 20;
@@ -70,8 +71,10 @@ impl Session {
 
     pub(super) fn ask_for_reply(&mut self) {
         if self.is_engines_turn() && self.requests.get(Purpose::Reply).is_none() {
-            let clock =
-                self.running_clock().and(self.clocks).map(|it| (it.remaining, it.increment));
+            let clock = self
+                .running_clock()
+                .and(self.clocks)
+                .map(|it| Clock { remaining: it.remaining, increment: it.increment });
             let (game, level) = (self.tree.game(self.at), self.setup.opponent.level);
             let task = self.defence_task().unwrap_or(Task::Reply { game, level, clock });
             self.request(Purpose::Reply, task);

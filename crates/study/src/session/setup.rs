@@ -1,9 +1,10 @@
 //! Beginning a session, and keeping in the record's tags what is needed to take it up again.
 
+use lasca_arena::TimeControl;
+use lasca_players::Level;
 use lasca_rules::{Colour, GameTree, Naming, NodeId};
 
 use super::{Advice, Clocks, Requests, Session};
-use crate::{Level, TimeControl};
 
 pub(super) const TERMINATION_TAG: &str = "Termination";
 const SIDE_TAG: &str = "EngineSide";
@@ -24,7 +25,6 @@ pub struct Opponent {
 
 /// How a session begins. The default is two people at the end of the game so far, with no clock.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Setup {
     /// The engine.
     pub opponent: Opponent,

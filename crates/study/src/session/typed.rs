@@ -1,7 +1,8 @@
 //! The words for commands.
 
+use lasca_players::Level;
+
 use super::Command;
-use crate::Level;
 
 impl Command {
     /// `None` if the text is not a command, and so should be a move.

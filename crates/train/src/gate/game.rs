@@ -1,16 +1,16 @@
 use lasca_arena::MAX_PLIES;
 use lasca_rules::{Outcome, Position};
+use lasca_run::Config;
 use lasca_search::Tree;
 
-use crate::Config;
 use crate::driver::PausableGame;
 
-/// A game between two agents, each of which plays the best move of its own tree.
+/// A game between two candidates, each of which plays the best move of its own tree.
 pub(super) struct GateGame<'a> {
     config: &'a Config,
     /// By colour.
     trees: [Tree; 2],
-    /// The agent that plays White.
+    /// The candidate that plays White.
     white: usize,
     plies: usize,
     is_searching: bool,

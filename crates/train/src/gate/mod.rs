@@ -6,17 +6,16 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use lasca_arena::{Arena, Decision, Openings, Sprt, Tally};
-use lasca_net::{Family, Inference};
+use lasca_net::Inference;
 use lasca_rules::{Outcome, Position};
+use lasca_run::config::GateConfig;
+use lasca_run::{Config, Generation, Progress, Verdict};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Engine, Limits, Scorer, Stop};
-use serde::{Deserialize, Serialize};
 
-use crate::config::GateConfig;
-use crate::driver::{Agent, play_all};
+use crate::driver::{Candidate, play_all};
 use crate::error::Halt;
-use crate::schedule::nodes_of;
+use crate::schedule::{self, nodes_of};
 use crate::searchers::{searcher, time_of, until};
-use crate::{Config, Generation, Progress};
 use game::GateGame;
 
 /// The pairs that are played between looks at the test, unless a batch has room for more.
@@ -25,29 +24,10 @@ const PAIRS_A_ROUND: usize = 16;
 /// games, and the pair says nothing.
 const LEVEL: i32 = 50;
 
-/// The result of a candidate's match against the best.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// Whether the candidate became the best.
-    pub promoted: bool,
-    /// The candidate's share of the points.
-    pub score: f64,
-    /// The generation that it played.
-    pub against: Generation,
-    /// What the sequential test decided, unless the match reached its cap.
-    pub decision: Option<Decision>,
-    /// The candidate's results.
-    #[serde(flatten)]
-    pub tally: Tally,
-}
-
-impl Verdict {
-    fn new(config: &GateConfig, tally: Tally, against: Generation) -> Self {
-        let decision = test(config).decide(&tally);
-        let promoted = decision.map_or(tally.score() > 0.5, |decision| decision == Decision::H1);
-        Self { promoted, score: tally.score(), against, decision, tally }
-    }
+fn verdict_on(config: &GateConfig, tally: Tally, against: Generation) -> Verdict {
+    let decision = test(config).decide(&tally);
+    let promoted = decision.map_or(tally.score() > 0.5, |decision| decision == Decision::H1);
+    Verdict { promoted, score: tally.score(), against, decision, tally }
 }
 
 fn test(config: &GateConfig) -> Sprt {
@@ -55,22 +35,23 @@ fn test(config: &GateConfig) -> Sprt {
 }
 
 fn uses_alpha_beta(config: &Config) -> bool {
-    config.gate.nodes > 0 && config.shape().family() != Family::Tower
+    config.gate.nodes > 0 && !config.network.family.needs_batches()
 }
 
 /// The cap on a gate during training.
 pub(crate) fn affordable_pairs(config: &Config, progress: &Progress) -> usize {
     let GateConfig { max_pairs, nodes, simulations, budget, .. } = config.gate;
     let nodes = if uses_alpha_beta(config) { nodes } else { nodes_of(config, simulations) };
-    progress.gate.affordable_pairs(config, progress.games, budget, nodes).min(max_pairs)
+    schedule::affordable_pairs(config, progress.games - progress.games_at_gate, budget, nodes)
+        .min(max_pairs)
 }
 
 /// Plays the candidate against the best until the test decides, the pairs run out or a `deadline`
 /// passes. Pairs count in the order of their openings.
 pub(crate) fn judge(
     config: &Config,
-    candidate: &Agent,
-    best: &Agent,
+    candidate: &Candidate,
+    best: &Candidate,
     pairs: usize,
     deadline: Option<Instant>,
     stop: &Stop,
@@ -81,12 +62,17 @@ pub(crate) fn judge(
     } else {
         by_tree_search(config, [candidate, best], &openings, deadline, stop)?
     };
-    Ok((Verdict::new(&config.gate, tally, best.generation), time))
+    Ok((verdict_on(&config.gate, tally, best.generation), time))
 }
 
 /// The best network judges them, so that no outside knowledge steers the run: by its estimate, and
 /// then by a search if it is fast enough for one.
-fn level_openings(config: &Config, candidate: Generation, best: &Agent, pairs: usize) -> Openings {
+fn level_openings(
+    config: &Config,
+    candidate: Generation,
+    best: &Candidate,
+    pairs: usize,
+) -> Openings {
     let (rules, seed) = (config.rules(), config.seed.for_purpose("gate").nth(candidate.0.into()));
     let mut scorer = Inference::new(best.network.clone(), rules);
     let limits = Limits::nodes(2 * config.gate.nodes);
@@ -104,16 +90,17 @@ fn level_openings(config: &Config, candidate: Generation, best: &Agent, pairs: u
 /// This is how the network will play, and it is the cheaper way to a decision.
 fn by_alpha_beta(
     config: &Config,
-    agents: [&Agent; 2],
+    candidates: [&Candidate; 2],
     openings: &Openings,
     deadline: Option<Instant>,
     stop: &Stop,
 ) -> Result<(Tally, Duration), Halt> {
     let (rules, gate, mut time) = (config.rules(), &config.gate, Duration::ZERO);
-    let entrants = agents
-        .map(|agent| searcher(rules, Inference::new(agent.network.clone(), rules), gate.nodes));
-    let tally = Arena::lazy(rules, openings, config.seed).until(stop).play(
-        entrants.each_ref(),
+    let makers = candidates.map(|candidate| {
+        searcher(rules, Inference::new(candidate.network.clone(), rules), gate.nodes)
+    });
+    let tally = Arena::new(rules, openings, config.seed).until(stop).play(
+        makers.each_ref(),
         |pair, tally| {
             time += time_of(pair);
             until_decided(gate, tally)?;
@@ -125,18 +112,18 @@ fn by_alpha_beta(
 
 fn by_tree_search(
     config: &Config,
-    agents: [&Agent; 2],
+    candidates: [&Candidate; 2],
     openings: &Openings,
     deadline: Option<Instant>,
     stop: &Stop,
 ) -> Result<(Tally, Duration), Halt> {
-    let batched_pairs = if agents[0].is_batched() { config.selfplay.batch / 2 } else { 0 };
+    let batched_pairs = if candidates[0].is_batched() { config.selfplay.batch / 2 } else { 0 };
     let (mut tally, mut time) = (Tally::default(), Duration::ZERO);
     loop {
         let indices = (tally.pairs() as usize..).take(batched_pairs.max(PAIRS_A_ROUND));
         let round: Vec<Position> = indices.map_while(|index| openings.get(index)).collect();
         let start = |index: usize| GateGame::new(config, round[index / 2], index % 2);
-        let (outcomes, cost) = play_all(config, &agents, 2 * round.len(), start, stop)?;
+        let (outcomes, cost) = play_all(config, &candidates, 2 * round.len(), start, stop)?;
         time += cost.time;
         if round.is_empty()
             || count_pairs(&config.gate, &mut tally, outcomes.as_chunks().0.iter().copied())
@@ -171,34 +158,30 @@ fn until_decided(config: &GateConfig, tally: &Tally) -> ControlFlow<()> {
 #[cfg(test)]
 mod tests {
     use lasca_learn::Device;
-    use lasca_net::{Checkpoint, Layer, Stored, Weights};
+    use lasca_net::{Checkpoint, Layer, Weights};
     use lasca_rules::Colour;
     use lasca_search::Seed;
     use rand::RngExt;
 
     use super::*;
 
-    fn default_gate() -> GateConfig {
-        Config::from_toml("default", include_str!("../../../../configs/default.toml")).unwrap().gate
-    }
-
     /// The verdict on a candidate whose games have these outcomes.
     fn verdict(config: &GateConfig, mut outcome: impl FnMut(Colour) -> Outcome) -> Verdict {
         let mut tally = Tally::default();
         let pairs = (0..config.max_pairs).map(|_| Colour::ALL.map(&mut outcome));
         let _ = count_pairs(config, &mut tally, pairs);
-        Verdict::new(config, tally, Generation(0))
+        verdict_on(config, tally, Generation(0))
     }
 
     #[test]
     fn draws_alone_never_promote() {
-        assert!(!verdict(&default_gate(), |_| Outcome::Draw).promoted);
+        assert!(!verdict(&GateConfig::default(), |_| Outcome::Draw).promoted);
     }
 
     /// `docs/benchmarking.md` gives the rates that this prints.
     #[test]
     fn the_gate_passes_better_candidates_and_stops_worse_ones() {
-        let (config, mut rng) = (default_gate(), Seed(1).rng());
+        let (config, mut rng) = (GateConfig::default(), Seed(1).rng());
         for (elo, expected) in [(-50.0, 0.0..=1.0), (0.0, 45.0..=52.0), (50.0, 99.0..=100.0)] {
             let score = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
             let mut game = |own: Colour| match rng.random::<f64>() - score {
@@ -215,17 +198,17 @@ mod tests {
     /// A network whose value head is turned upside down plays for a loss.
     #[test]
     fn the_real_gate_decides_early_for_the_better_network_with_either_search() {
-        let stored = include_bytes!("../../../../tests/data/format-1/sparse.ckpt");
-        let weights = Checkpoint::from_bytes(stored).unwrap().weights;
+        let stored = std::path::Path::new("../../tests/data/format-1/sparse.ckpt");
+        let weights = lasca_run::read_stored::<Checkpoint>(stored).unwrap().weights;
         let sign =
             |layer| if matches!(layer, Layer::Value | Layer::ValueBias) { -1.0 } else { 1.0 };
         let turned = Weights::new(weights.shape(), |layer| {
             weights[layer].iter().map(|it| sign(layer) * it).collect()
         });
         let [good, bad] = [weights.clone(), turned.unwrap()]
-            .map(|it| Agent::new(Generation(0), &it, &Device::default()).unwrap());
+            .map(|it| Candidate::new(Generation(0), &it, &Device::default()).unwrap());
         for search in ["gate.nodes=0", "gate.nodes=32"] {
-            let config = Config::for_tests(&[search]);
+            let config = crate::test_config(&[search]);
             for (candidate, best, decision) in
                 [(&good, &bad, Decision::H1), (&bad, &good, Decision::H0)]
             {
@@ -249,16 +232,16 @@ mod tests {
 
     /// Returns the results of one random network against another.
     fn check_against_itself(search: &str) -> Tally {
-        let config = Config::for_tests(&[search]);
+        let config = crate::test_config(&[search]);
         let [one, other] = [1, 2].map(|seed| {
-            Agent::new(
+            Candidate::new(
                 Generation(0),
                 &Weights::random(config.shape(), Seed(seed)),
                 &Device::default(),
             )
             .unwrap()
         });
-        let against_one = |candidate: &Agent| {
+        let against_one = |candidate: &Candidate| {
             judge(&config, candidate, &one, 30, None, &Stop::default()).unwrap().0
         };
         let itself = against_one(&one);

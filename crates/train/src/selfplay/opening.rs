@@ -1,11 +1,10 @@
 //! Where a self-play game starts: after random plies, or at a position of the last game's tree.
 
 use lasca_rules::{Position, Rules};
+use lasca_run::config::SelfPlayConfig;
+use lasca_run::shard::MoveIndex;
 use lasca_search::{Rng, SideNode};
 use rand::RngExt;
-
-use crate::config::SelfPlayConfig;
-use crate::shard::MoveIndex;
 
 /// A fork is not made after so many quiet plies, where both sides may only be marking time.
 const MAX_QUIET_PLIES: u16 = 10;

@@ -4,13 +4,13 @@ use std::mem;
 use std::ops::Range;
 
 use lasca_rules::{Move, Outcome, Position};
+use lasca_run::shard::{Branch, MoveIndex, Regret, Search, StoredGame, StoredValue};
+use lasca_run::{Config, Generation};
 use lasca_search::{Rng, RootMove, Seed, Tree, TreeKind, Value};
 use rand::RngExt;
 
 use super::opening::{Fork, Opening};
 use crate::driver::PausableGame;
-use crate::shard::{Branch, MoveIndex, Regret, Search, StoredGame, StoredValue};
-use crate::{Config, Generation};
 
 /// The share of games that are never resigned, so that the network still learns to finish them.
 const PLAYED_OUT: f64 = 0.1;

@@ -1,11 +1,14 @@
 use std::collections::HashSet;
 
+use lasca_learn::Device;
+use lasca_net::Weights;
 use lasca_rules::{Colour, Outcome};
+use lasca_run::Generation;
+use lasca_run::replay::Replay;
 use lasca_search::Value;
 
 use super::*;
 use crate::driver::PausableGame;
-use crate::replay::Replay;
 
 /// The settings that turn the tests' config to PUCT.
 pub(crate) const PUCT: &[&str] =
@@ -13,8 +16,8 @@ pub(crate) const PUCT: &[&str] =
 
 fn played(config: &Config, producer: Producer, numbers: Range<u64>) -> (Shard, Cost) {
     let weights = Weights::random(config.shape(), Seed(1));
-    let agent = Agent::new(Generation(0), &weights, &Device::default()).unwrap();
-    play(config, &agent, producer, numbers, &Stop::default()).unwrap()
+    let candidate = Candidate::new(Generation(0), &weights, &Device::default()).unwrap();
+    play(config, &candidate, producer, numbers, &Stop::default()).unwrap()
 }
 
 pub(crate) fn shard(config: &Config, numbers: Range<u64>) -> Shard {
@@ -23,7 +26,7 @@ pub(crate) fn shard(config: &Config, numbers: Range<u64>) -> Shard {
 
 /// What `read` makes of each of so many games.
 fn each_game<T: Send>(settings: &[&str], games: u64, read: fn(&Replay<'_>) -> T) -> Vec<T> {
-    let shard = shard(&Config::for_tests(settings), 0..games);
+    let shard = shard(&crate::test_config(settings), 0..games);
     let parts = shard.replay(|all: &mut Vec<T>, game| all.push(read(game))).unwrap();
     parts.into_iter().flatten().collect()
 }
@@ -35,7 +38,7 @@ fn search_values(game: &Replay<'_>) -> Vec<f32> {
 
 #[test]
 fn a_series_depends_on_its_producer_and_numbers_and_not_on_its_shard() {
-    let config = Config::for_tests(&[]);
+    let config = crate::test_config(&[]);
     let (own, other) = (shard(&config, 0..24).games, played(&config, Producer(1), 0..24).0.games);
     assert_eq!(own[16..], shard(&config, 16..24).games);
     assert!(other.iter().all(|game| !own.contains(game)));
@@ -53,8 +56,9 @@ fn series_cover_every_game_once_and_are_never_long() {
 fn a_fork_starts_at_a_level_position_of_the_last_games_tree_that_it_did_not_reach() {
     let settings = ["selfplay.forks=1", "selfplay.tree_samples=1", "selfplay.opening_balance=0.3"];
     let games = each_game(&settings, 8, |game| {
-        let is_level =
-            |(_, branch): &&(Position, crate::shard::Branch)| branch.value.get().get().abs() < 0.31;
+        let is_level = |(_, branch): &&(Position, lasca_run::shard::Branch)| {
+            branch.value.get().get().abs() < 0.31
+        };
         let level: Vec<Position> = game.branches.iter().filter(is_level).map(|it| it.0).collect();
         (game.plies[game.opening_plies].position, level)
     });
@@ -73,7 +77,7 @@ fn the_setting_gives_the_share_of_side_nodes_that_are_kept() {
 #[test]
 fn a_towers_batches_stay_full_while_there_are_games_to_start() {
     for kind in ["search.kind=puct", "search.kind=best-first"] {
-        let config = Config::for_tests(&[
+        let config = crate::test_config(&[
             "network.family=tower",
             "network.width=16",
             "network.blocks=1",
@@ -135,7 +139,7 @@ fn it_is_the_side_that_is_behind_that_resigns() {
 
 #[test]
 fn a_game_is_played_even_if_no_opening_is_level_enough() {
-    let config = Config::for_tests(&["selfplay.opening_balance=0.01"]);
+    let config = crate::test_config(&["selfplay.opening_balance=0.01"]);
     let mut series = Series::new(&config, Generation(0), Seed(1), 0..1);
     while series.advance().is_some() {
         series.tree().expand(|leaf, _| {

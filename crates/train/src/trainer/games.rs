@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use lasca_run::{Arrival, Generation, Producer, worker_of};
 use lasca_search::Stop;
 
 use super::{Halt, Notice, Trainer};
 use crate::driver::Cost;
 use crate::intake::{Digest, Intake};
-use crate::run::{Arrival, worker_of};
-use crate::{Generation, Producer, selfplay};
+use crate::selfplay;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// How long a wait for the workers can be before it is worth a notice.
@@ -68,7 +68,9 @@ impl Trainer {
                 self.store.put_back(path)?;
                 continue;
             }
-            match self.store.admit(path, generation, &self.config, &intake.ledger)? {
+            match self.store.admit(path, generation, self.config.rules(), &intake.ledger, |it| {
+                Digest::of(&self.config, it)
+            })? {
                 Arrival::Accepted(read) => intake.add(&read.0, read.1),
                 Arrival::SetAside(cause, place) => notify(Notice::SetAside(cause, place)),
                 Arrival::Postponed(cause) => {

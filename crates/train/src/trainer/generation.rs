@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
+use lasca_run::{Generation, Metrics, Progress, StageSeconds, metrics};
 use lasca_search::Stop;
 
 use super::improvement::Improvement;
 use super::judging::Judgement;
 use super::{Halt, Notice, Trainer};
+use crate::Error;
 use crate::intake::Intake;
-use crate::{Error, Generation, Metrics, Progress, StageSeconds, metrics};
 
 /// A pattern table makes the learner's state tens of megabytes, so it is saved only this often.
 /// A crash then costs the time to make the later generations again, and changes none of them.
@@ -27,7 +28,7 @@ impl Trainer {
     ) -> Result<Option<Metrics>, Error> {
         let advanced = self.try_advance(stop, &notify).map(Some).or_else(Halt::into_result);
         // A run that moves in the middle of a write shows up first as a missing file.
-        advanced.map_err(|cause| self.store.check_in_place().err().unwrap_or(cause))
+        advanced.map_err(|cause| self.store.check_in_place().err().map_or(cause, Error::Run))
     }
 
     /// Saves the learner's state if the last generation did not, so that the run resumes from there.

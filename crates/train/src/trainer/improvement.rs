@@ -3,18 +3,19 @@
 use std::time::Instant;
 
 use lasca_learn::Learner;
+use lasca_run::{Diagnostics, Generation, Progress};
 use lasca_search::Stop;
 
 use super::judging::Judgement;
 use super::{Halt, Trainer, checkpoint};
-use crate::driver::Agent;
+use crate::diagnostics;
+use crate::driver::Candidate;
 use crate::learning::{LearnerMetrics, learn};
-use crate::{Diagnostics, Generation, Progress};
 
 /// The trainer's next state, and how it came about.
 pub(super) struct Improvement {
     pub learner: Learner,
-    pub candidate: Agent,
+    pub candidate: Candidate,
     pub learnt: LearnerMetrics,
     pub learner_seconds: f64,
     pub diagnostics: Diagnostics,
@@ -35,24 +36,19 @@ impl Trainer {
         let mut learner = self.learner.clone();
         let learnt = learn(&mut learner, &self.window, config, generation, stop)?;
         let checkpoint = checkpoint(config, &progress, learner.candidate()?);
-        let candidate = Agent::new(generation, &checkpoint.weights, &self.setup.device)?;
+        let candidate = Candidate::new(generation, &checkpoint.weights, &self.setup.device)?;
 
         let learner_seconds = started.elapsed().as_secs_f64();
         let save = || {
-            let (state_saved, checkpoint_saved) = rayon::join(
-                || {
-                    if is_state_due {
-                        self.store.write_learner(generation, &learner.state()?)
-                    } else {
-                        Ok(())
-                    }
-                },
+            let save_state = || Ok(self.store.write_learner(generation, &learner.state()?)?);
+            let (state_saved, checkpoint_saved): (Result<(), Halt>, _) = rayon::join(
+                || if is_state_due { save_state() } else { Ok(()) },
                 || self.store.write_checkpoint(&checkpoint),
             );
-            state_saved.and(checkpoint_saved)
+            state_saved.and_then(|()| Ok(checkpoint_saved?))
         };
         let diagnose =
-            || Diagnostics::measure(config.rules(), &candidate.network, &self.window.probes());
+            || diagnostics::diagnose(config.rules(), &candidate.network, &self.window.probes());
         let (saved, (diagnostics, judged)) =
             rayon::join(save, || rayon::join(diagnose, || self.judge(&candidate, progress, stop)));
         saved?;

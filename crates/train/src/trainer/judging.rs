@@ -3,16 +3,17 @@
 use std::time::Instant;
 
 use lasca_arena::Rating;
+use lasca_run::{Config, Generation, Progress, Verdict};
 use lasca_search::Stop;
 
 use super::{Halt, Trainer};
-use crate::driver::Agent;
-use crate::schedule::Schedule;
-use crate::{Config, Error, Generation, Progress, Verdict, gate, ladder};
+use crate::driver::Candidate;
+use crate::schedule::{GATE_GROWTH, LADDER_GROWTH, is_due};
+use crate::{Error, gate, ladder};
 
 /// The run after a gate and a rating, either of which may not have been due.
 pub(super) struct Judgement {
-    pub best: Agent,
+    pub best: Candidate,
     pub progress: Progress,
     pub verdict: Option<Verdict>,
     pub rating: Option<Rating>,
@@ -24,7 +25,6 @@ pub(super) struct Judgement {
 
 /// The gate and the rating that are played when training stops.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Closing {
     /// The last generation.
     pub generation: Generation,
@@ -40,20 +40,20 @@ impl Trainer {
     /// Gates the candidate if that is due, and then rates the best if that is due too.
     pub(super) fn judge(
         &self,
-        candidate: &Agent,
+        candidate: &Candidate,
         progress: Progress,
         stop: &Stop,
     ) -> Result<Judgement, Halt> {
         let (config, games) = (&self.config, progress.games);
         let mut next = Judgement::new(self.best.clone(), progress);
-        if !next.progress.gate.is_due(Schedule::GATE_GROWTH, games) {
+        if !is_due(GATE_GROWTH, next.progress.games_at_gate, games) {
             return Ok(next);
         }
         next.gate(config, candidate, gate::affordable_pairs(config, &next.progress), None, stop)?;
-        next.progress.gate = Schedule::at(games);
-        if config.ladder.pairs > 0 && next.progress.ladder.is_due(Schedule::LADDER_GROWTH, games) {
+        next.progress.games_at_gate = games;
+        if config.ladder.pairs > 0 && is_due(LADDER_GROWTH, next.progress.games_at_rating, games) {
             next.rate(config, ladder::affordable_pairs(config, &next.progress), None, stop)?;
-            next.progress.ladder = Schedule::at(games);
+            next.progress.games_at_rating = games;
         }
         Ok(next)
     }
@@ -104,14 +104,14 @@ impl Trainer {
 }
 
 impl Judgement {
-    fn new(best: Agent, progress: Progress) -> Self {
+    fn new(best: Candidate, progress: Progress) -> Self {
         Self { best, progress, verdict: None, rating: None, gate_seconds: 0.0, ladder_seconds: 0.0 }
     }
 
     fn gate(
         &mut self,
         config: &Config,
-        candidate: &Agent,
+        candidate: &Candidate,
         pairs: usize,
         deadline: Option<Instant>,
         stop: &Stop,

@@ -9,16 +9,18 @@ mod setup;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use lasca_learn::Learner;
+use lasca_learn::{Learner, LearnerState};
 use lasca_net::{Checkpoint, Origin, Weights};
+use lasca_run::Error as RunError;
+use lasca_run::{Change, Config, Generation, Overrides, Progress, Run, Saved, Store};
 use lasca_search::Stop;
 use rayon::prelude::*;
 
-use crate::driver::Agent;
+use crate::Error;
+use crate::driver::Candidate;
 use crate::error::Halt;
-use crate::run::{Saved, Store};
+use crate::intake::Digest;
 use crate::window::{Samples, Window};
-use crate::{Change, Config, Error, Generation, Overrides, Progress, Run};
 pub use judging::Closing;
 pub use setup::Setup;
 
@@ -31,8 +33,8 @@ pub struct Trainer {
     progress: Progress,
     learner: Learner,
     /// The last generation's candidate, which plays the next one's games.
-    latest: Agent,
-    best: Agent,
+    latest: Candidate,
+    best: Candidate,
     window: Window,
     /// The run's wall time up to the end of its last generation.
     seconds: f64,
@@ -42,33 +44,27 @@ pub struct Trainer {
     /// Changes to the config that no generation has logged yet.
     changes: Vec<Change>,
     upgrade_notes: Vec<String>,
-    warnings: Vec<Error>,
+    warnings: Vec<RunError>,
 }
 
 /// Something that happens in the middle of a generation.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Notice {
     /// A file in the inbox was refused for this cause, and moved to this path.
-    SetAside(Error, PathBuf),
+    SetAside(RunError, PathBuf),
     /// A file in the inbox could not be read for this cause, and will be tried again.
-    Postponed(Error),
+    Postponed(RunError),
     /// The trainer plays no games itself, and none has come for a while.
     WaitingForWorkers,
 }
 
 impl Trainer {
-    /// Starts a run at `path` from `defaults`, or resumes the one there with its stored config.
+    /// Starts a run at `path` from the defaults, or resumes the one there with its stored config.
     /// Either way `overrides` apply, and are checked before anything is written.
-    pub fn open(
-        path: &Path,
-        defaults: &Config,
-        overrides: &Overrides,
-        setup: Setup,
-    ) -> Result<Self, Error> {
+    pub fn open(path: &Path, overrides: &Overrides, setup: Setup) -> Result<Self, Error> {
         let config = match Run::open(path) {
             Ok(run) if run.progress().is_ok() || !setup.has_sources() => {
-                let stored = run.config(defaults)?;
+                let stored = run.config()?;
                 let mut config = stored.with(overrides)?;
                 // A preset, or another run's config, does not know what this run's weights grew from.
                 if config.learner.prior_games == 0 || stored.learner.prior_games == 0 {
@@ -76,13 +72,13 @@ impl Trainer {
                 }
                 config
             }
-            _ => setup.new_config(defaults, overrides)?,
+            _ => setup.new_config(overrides)?,
         };
         setup.check_memory(&config)?;
         let store = Store::claim(path)?;
-        let saved = store.saved()?;
+        let saved = store.saved::<LearnerState>()?;
         let changes = match &saved {
-            Some(saved) => saved.progress.settings(defaults)?.changes_on_resuming(&config)?,
+            Some(saved) => saved.progress.settings()?.changes_on_resuming(&config)?,
             None => Vec::new(),
         };
         let upgrade_notes = store.run().upgrade_notes();
@@ -95,10 +91,10 @@ impl Trainer {
         let history = store.rewind(&progress)?;
         let learner = Learner::restore(&learner, &setup.device);
         Ok(Self {
-            latest: Agent::new(progress.generation, &learner.candidate()?, &setup.device)?,
+            latest: Candidate::new(progress.generation, &learner.candidate()?, &setup.device)?,
             learner,
             upgrade_notes,
-            best: Agent::new(progress.best(), &best, &setup.device)?,
+            best: Candidate::new(progress.best(), &best, &setup.device)?,
             window: refill_window(store.run(), &config, &progress, &mut damage, &setup.stop)?,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             state_saved: (progress.generation, Instant::now()),
@@ -120,7 +116,7 @@ impl Trainer {
     /// Writes a file of one's own, such as a report, in the run's directory. Like all of the
     /// trainer's writes, it fails if the run has been moved.
     pub fn write_file(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
-        self.store.write(&self.run().path().join(name), contents)
+        Ok(self.store.write(&self.run().path().join(name), contents)?)
     }
 
     /// How far the run has got.
@@ -149,13 +145,13 @@ impl Trainer {
     }
 
     /// The damaged files that resuming passed over.
-    pub fn warnings(&self) -> &[Error] {
+    pub fn warnings(&self) -> &[RunError] {
         &self.warnings
     }
 }
 
 /// Saves generation 0: random weights and no games, unless the setup gives others.
-fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved, Error> {
+fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved<LearnerState>, Error> {
     let random = || Weights::random(config.shape(), config.seed.for_purpose("weights"));
     let weights = setup.init.as_ref().map_or_else(random, |(_, given)| given.weights.clone());
     let has_patterns = config.shape().has_patterns();
@@ -185,16 +181,16 @@ fn refill_window(
     run: &Run,
     config: &Config,
     progress: &Progress,
-    damage: &mut Vec<Error>,
+    damage: &mut Vec<RunError>,
     stop: &Stop,
 ) -> Result<Window, Error> {
     let read = |generation: u32| {
         let (mut samples, mut damage) = (Samples::default(), Vec::new());
-        for digest in run.digests(Generation(generation), config)? {
+        for digest in run.digests(Generation(generation), |shard| Digest::of(config, shard))? {
             if stop.is_requested() {
-                return Err(Error::Stopped);
+                return Err(RunError::Stopped);
             }
-            if let Some(digest) = Error::tolerate(digest, &mut damage)? {
+            if let Some(digest) = RunError::tolerate(digest, &mut damage)? {
                 samples.append(digest.samples);
             }
         }
@@ -204,8 +200,8 @@ fn refill_window(
     // A new run has no games until its first generation is finished, unless it was given some.
     let end = if progress.games == 0 { Generation(0) } else { progress.generation.next() };
     let generations = progress.window_start.0..end.0;
-    let (samples, found): (Vec<Samples>, Vec<Vec<Error>>) =
-        generations.into_par_iter().map(read).collect::<Result<_, Error>>()?;
+    let (samples, found): (Vec<Samples>, Vec<Vec<RunError>>) =
+        generations.into_par_iter().map(read).collect::<Result<_, RunError>>()?;
     damage.extend(found.into_iter().flatten());
     Ok(Window::new(config, progress.window_start, samples))
 }

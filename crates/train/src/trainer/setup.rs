@@ -1,13 +1,13 @@
-use lasca_learn::Device;
-use lasca_net::{Checkpoint, Family, Shape, Sources};
-use lasca_rules::Square;
+use lasca_learn::{Device, Learner};
+use lasca_net::{Checkpoint, Sources};
+use lasca_run::config::NetworkConfig;
+use lasca_run::{Config, Overrides, Run};
 use lasca_search::Stop;
 
-use crate::{Config, Error, Overrides, Run};
+use crate::Error;
 
 /// What a [`crate::Trainer`] is told beyond the run's config. Only a new run uses the sources.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Setup {
     /// Where the learner runs, and a tower's self-play and gate.
     pub device: Device,
@@ -26,12 +26,12 @@ pub struct Setup {
 const GAMES_OF_UNKNOWN_WEIGHTS: u64 = 3_000_000;
 
 /// The games that a checkpoint has learnt from, in its own run and in those that it grew from.
-fn games_behind(Checkpoint { origin, .. }: &Checkpoint, defaults: &Config) -> u64 {
+fn games_behind(Checkpoint { origin, .. }: &Checkpoint) -> u64 {
     if origin.config.is_empty() {
         return GAMES_OF_UNKNOWN_WEIGHTS;
     }
     let earlier =
-        defaults.with_file("a checkpoint", &origin.config).map_or(0, |it| it.learner.prior_games);
+        Config::from_toml("a checkpoint", &origin.config).map_or(0, |it| it.learner.prior_games);
     // Earlier releases did not record the age of the weights that a run started on.
     let is_unknown = earlier == 0 && origin.sources.init.is_some();
     let earlier = if is_unknown { GAMES_OF_UNKNOWN_WEIGHTS } else { earlier };
@@ -40,10 +40,8 @@ fn games_behind(Checkpoint { origin, .. }: &Checkpoint, defaults: &Config) -> u6
 
 impl Setup {
     pub(super) fn sources(&self) -> Sources {
-        let mut sources = Sources::default();
-        sources.init = self.init.as_ref().map(|(name, _)| name.clone());
-        sources.games_from = self.games_from.as_ref().map(|run| run.path().display().to_string());
-        sources
+        let games_from = self.games_from.as_ref().map(|run| run.path().display().to_string());
+        Sources { init: self.init.as_ref().map(|(name, _)| name.clone()), games_from }
     }
 
     pub(super) fn has_sources(&self) -> bool {
@@ -51,18 +49,22 @@ impl Setup {
     }
 
     /// The config of a new run. The rules and the shape default to those of what it starts on.
-    pub(super) fn new_config(
-        &self,
-        defaults: &Config,
-        overrides: &Overrides,
-    ) -> Result<Config, Error> {
-        let mut config = defaults.clone();
+    pub(super) fn new_config(&self, overrides: &Overrides) -> Result<Config, Error> {
+        let (mut config, mut rules) = (Config::default(), None);
         if let Some((_, checkpoint)) = &self.init {
-            config.set_rules(checkpoint.rules);
-            config.set_shape(checkpoint.weights.shape());
+            let shape = checkpoint.weights.shape();
+            let blocks = if shape.blocks() > 0 { shape.blocks() } else { config.network.blocks };
+            config.network = NetworkConfig {
+                family: shape.family(),
+                width: shape.width(),
+                hidden: shape.hidden(),
+                blocks,
+            };
+            rules = Some(checkpoint.rules);
         }
-        if let Some(source) = &self.games_from {
-            config.set_rules(source.config(defaults)?.rules());
+        let played_under = self.games_from.as_ref().map(|source| source.config()).transpose()?;
+        if let Some(rules) = played_under.map(|it| it.rules()).or(rules) {
+            (config.rules, config.draw_plies) = (rules.variant, rules.draw_plies);
         }
         let mut config = config.with(overrides)?;
         config.learner.prior_games = match &self.init {
@@ -70,26 +72,24 @@ impl Setup {
             Some(_) if config.learner.prior_games > 0 => config.learner.prior_games,
             // Under the other rules, a network has most of the game to learn again.
             Some((_, given)) if given.rules.variant != config.rules().variant => 1,
-            Some((_, given)) => games_behind(given, defaults),
+            Some((_, given)) => games_behind(given),
         };
         self.check(&config).map(|()| config)
     }
 
-    /// Refuses a tower whose training step cannot be given its memory, which would abort the program.
-    /// A GPU reports that for itself.
+    /// Refuses a network whose training step cannot be given its memory, which would abort the
+    /// program. A GPU reports that for itself.
     pub(super) fn check_memory(&self, config: &Config) -> Result<(), Error> {
-        let (shape, batch) = (config.shape(), config.learner.batch);
-        // Backpropagation keeps each convolution's patches, and about five tensors of its output's size.
-        let floats =
-            batch * Square::COUNT * shape.width() * 2 * shape.blocks() * (Shape::REACH + 5);
-        let is_on_host = shape.family() == Family::Tower && self.device.gpu_name().is_none();
-        if is_on_host && !lasca_files::fits_in_memory(floats * size_of::<f32>()) {
-            return Err(Error::Source(format!(
-                "this tower needs about {} MiB for a batch of {batch}, which is more memory than there is; lower learner.batch",
-                floats >> 18
-            )));
+        let (batch, is_on_host) = (config.learner.batch, self.device.gpu_name().is_none());
+        match Learner::step_bytes(config.shape(), batch) {
+            bytes if is_on_host && !lasca_store::fits_in_memory(bytes) => {
+                Err(Error::Source(format!(
+                    "this network needs about {} MiB for a batch of {batch}, which is more memory than there is; lower learner.batch",
+                    bytes >> 20
+                )))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn check(&self, config: &Config) -> Result<(), Error> {
@@ -103,7 +103,7 @@ impl Setup {
         let Some(source) = &self.games_from else { return Ok(()) };
         let cause = match source.progress()?.games {
             0 => "has no games yet",
-            _ if source.config(config)?.rules() != config.rules() => "was played under other rules",
+            _ if source.config()?.rules() != config.rules() => "was played under other rules",
             _ => return Ok(()),
         };
         Err(Error::Source(format!("--games-from: {} {cause}", source.path().display())))

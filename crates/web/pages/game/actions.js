@@ -1,6 +1,7 @@
 // The rows of buttons.
 
-/** @import { Send, View } from "../types.js" */
+/** @import { View } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 /** @import { Part } from "./page.js" */
 import { button, field, html, select, setText } from "../dom.js";
 

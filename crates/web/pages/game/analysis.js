@@ -1,6 +1,6 @@
 // The evaluation bar and the best lines.
 
-/** @import { Send } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 /** @import { Part } from "./page.js" */
 import { button, html, setText } from "../dom.js";
 

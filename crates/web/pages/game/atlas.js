@@ -1,6 +1,6 @@
 // The opening explorer: what the atlas says of each move.
 
-/** @import { Send } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 /** @import { Part } from "./page.js" */
 import { capitalised, fill, html, setText } from "../dom.js";
 

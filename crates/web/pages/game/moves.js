@@ -1,6 +1,7 @@
 // The move tree.
 
-/** @import { Send, Tree } from "../types.js" */
+/** @import { Tree } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 /** @import { Part } from "./page.js" */
 import { fill, html } from "../dom.js";
 

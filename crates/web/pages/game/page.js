@@ -1,6 +1,7 @@
 // A game on the board, whether it is being played or studied.
 
-/** @import { Colour, GameRecord, View, Visit } from "../types.js" */
+/** @import { Colour, GameRecord, View } from "../types.js" */
+/** @import { Visit } from "../main.js" */
 import { gamePath } from "../api.js";
 import { Board } from "../board/board.js";
 import { capitalised, html, markPart, setText, showTrouble } from "../dom.js";

@@ -1,4 +1,4 @@
-/** @import { Send } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 import { html } from "../dom.js";
 
 /**

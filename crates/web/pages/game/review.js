@@ -1,6 +1,7 @@
 // A review: the chart of the game, and its mistakes.
 
-/** @import { Review, Send } from "../types.js" */
+/** @import { Review } from "../types.js" */
+/** @import { Send } from "../socket.js" */
 /** @import { Part } from "./page.js" */
 import { button, fill, html, setText, svg } from "../dom.js";
 

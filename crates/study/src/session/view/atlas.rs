@@ -1,13 +1,12 @@
+use lasca_players::{Atlas, opening_name};
 use lasca_rules::{Naming, Position};
 use lasca_search::Line;
 use serde::Serialize;
 
 use super::LineView;
-use crate::{Atlas, opening_name};
 
 /// What the atlas says of a move.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct AtlasMove {
     /// Its chances and its main line.
     #[serde(flatten)]

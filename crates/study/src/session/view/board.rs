@@ -2,7 +2,8 @@ use lasca_rules::{Move, Naming, Position, Square};
 use serde::{Serialize, Serializer};
 
 /// The columns of a position. It is serialised as a map such as `{"c1": "Wbb"}`, commanders first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ts_rs::TS)]
+#[ts(rename = "Columns", type = "Record<string, string>")]
 pub struct Board(pub Position);
 
 impl Serialize for Board {
@@ -13,8 +14,7 @@ impl Serialize for Board {
 }
 
 /// A move, with all that is needed to show it hop by hop.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct MoveView {
     /// As it is written.
     pub text: String,

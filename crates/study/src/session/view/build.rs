@@ -1,15 +1,16 @@
 use std::time::Duration;
 
+use lasca_players::{Atlas, opening_name};
 use lasca_rules::{Colour, Move, Naming, NodeId, Position};
 use lasca_search::{Line, Value};
 
 use super::{AtlasMove, Board, ClocksView, Evaluation, LineView, MoveView, Ply, View};
+use crate::Session;
 use crate::review::annotation::verdict;
 use crate::session::Purpose;
 use crate::session::advice::LINES_SHOWN;
 use crate::session::puzzling::Attempt;
 use crate::wording::{forced_win, percentage, prospects, sequence, whites_chances};
-use crate::{Atlas, Session, opening_name};
 
 /// The plies of the line that are given on each side of the board. No terminal shows more.
 const NEARBY_PLIES: usize = 100;

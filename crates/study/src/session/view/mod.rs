@@ -6,18 +6,17 @@ mod build;
 mod puzzle;
 mod record;
 
+use lasca_players::Level;
 use lasca_rules::{Colour, Naming, NodeId, Rules, Square};
 use serde::Serialize;
 
-use crate::Level;
 pub use atlas::AtlasMove;
 pub use board::{Board, MoveView};
 pub use puzzle::{PuzzleStage, PuzzleView};
 pub use record::{Entry, MistakeView, Ply, RecordView, ReviewView};
 
 /// All that is about the position on the board. Making one takes time only in the length of a line.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct View {
     /// The rules in force.
     pub rules: Rules,
@@ -30,6 +29,7 @@ pub struct View {
     /// The side that the engine plays.
     pub engine_side: Option<Colour>,
     /// The engine's level.
+    #[ts(as = "Option<u8>")]
     pub level: Option<Level>,
     /// Whether the game is being studied and not played.
     pub is_study: bool,
@@ -74,6 +74,7 @@ pub struct View {
     /// Whether the game is over here.
     pub is_over: bool,
     /// After a game, the level to play next.
+    #[ts(as = "Option<u8>")]
     pub suggested_level: Option<Level>,
     /// The answer to the last command, or other news.
     pub message: Option<String>,
@@ -108,8 +109,7 @@ pub struct View {
 }
 
 /// The two clocks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ClocksView {
     /// White's and Black's time, such as `4:59` or `0:07.2`.
     pub times: [String; 2],
@@ -118,8 +118,7 @@ pub struct ClocksView {
 }
 
 /// Who is ahead.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Evaluation {
     /// White's share of the point.
     pub chances: f32,
@@ -128,8 +127,7 @@ pub struct Evaluation {
 }
 
 /// A move, and the play expected after it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct LineView {
     /// The mover's chances as a percentage, or a forced result.
     pub prospects: String,

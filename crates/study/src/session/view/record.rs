@@ -10,8 +10,8 @@ use crate::review::shortfall;
 
 /// The whole game. Making one takes time in its size, so screens keep it for a
 /// [revision](Session::revision).
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[ts(rename = "Tree")]
 pub struct RecordView {
     /// The comment on the start.
     pub comment: String,
@@ -24,7 +24,7 @@ pub struct RecordView {
 }
 
 /// One piece of the move tree.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Entry {
     /// A move.
@@ -36,8 +36,7 @@ pub enum Entry {
 }
 
 /// A move of the record.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Ply {
     /// The node that it leads to.
     pub node: NodeId,
@@ -79,8 +78,8 @@ impl Ply {
 }
 
 /// A review, as a record holds it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[ts(rename = "Review")]
 pub struct ReviewView {
     /// The nodes of the line from its start, each with White's share of the point if that is known.
     pub chances: Vec<(NodeId, Option<f32>)>,
@@ -91,8 +90,7 @@ pub struct ReviewView {
 }
 
 /// A move that a review has marked.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct MistakeView {
     /// The move.
     pub ply: Ply,

@@ -1,0 +1,76 @@
+//! `lasca config`, and the presets in `configs/`, built in.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use lasca_run::{Config, Overrides};
+use lasca_store::SizeLimit;
+
+use crate::output::say;
+use crate::user_files;
+
+const PRESETS: [(&str, &str); 6] = [
+    ("default", include_str!("../../configs/default.toml")),
+    ("long", include_str!("../../configs/long.toml")),
+    ("many-cores", include_str!("../../configs/many-cores.toml")),
+    ("puct", include_str!("../../configs/puct.toml")),
+    ("gpu", include_str!("../../configs/gpu.toml")),
+    ("smoke", include_str!("../../configs/smoke.toml")),
+];
+
+/// Print every setting of a run as TOML, with its meaning and range
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  lasca config\n  lasca config long > my.toml")]
+pub(crate) struct Args {
+    /// A preset (default, long, many-cores, puct, gpu, smoke) or a TOML file of settings
+    #[arg(value_name = "PRESET|FILE")]
+    config: Option<String>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    Ok(say!("{}", Config::default().with(&read(args.config.as_deref())?)?.explained().trim_end())?)
+}
+
+/// The settings of `--config`: a preset, or else a file.
+pub(crate) fn read(name: Option<&str>) -> Result<Overrides> {
+    let (mut overrides, Some(name)) = (Overrides::default(), name) else {
+        return Ok(Overrides::default());
+    };
+    let (path, names) = (Path::new(name), PRESETS.map(|(name, _)| name).join(", "));
+    if let Some(text) = preset(name) {
+        overrides.add_file(name, text)?;
+    } else {
+        ensure!(
+            path.exists() || user_files::is_stream(path),
+            "{name}: no such file, and the presets are {names}"
+        );
+        overrides
+            .add_file(&user_files::name(path), &user_files::read(path, SizeLimit::SETTINGS)?)?;
+    }
+    Ok(overrides)
+}
+
+pub(crate) fn preset(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_preset_is_valid_and_only_the_default_changes_nothing() {
+        for (name, _) in PRESETS {
+            let config = Config::default().with(&read(Some(name)).unwrap()).unwrap();
+            assert_eq!(config == Config::default(), name == "default");
+        }
+    }
+
+    #[test]
+    fn the_default_preset_is_what_the_command_prints() {
+        assert!(
+            PRESETS[0].1 == Config::default().explained(),
+            "run `lasca config > configs/default.toml`"
+        );
+    }
+}

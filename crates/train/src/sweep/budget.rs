@@ -1,0 +1,98 @@
+//! Training a sweep's runs to an equal budget.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use lasca_learn::Device;
+use lasca_net::Sources;
+use lasca_run::{Error, Metrics, Run};
+use lasca_search::Stop;
+use serde_json::{Value, json};
+
+use super::PlannedRun;
+use crate::{Setup, Trainer};
+
+/// What each run is given in all, over however many starts of the sweep.
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    /// Core time.
+    Cpu(Duration),
+    /// Self-play games.
+    Games(u64),
+}
+
+impl Budget {
+    /// A run ends with the generation that takes this to 1.
+    fn share_used(self, history: &[Metrics]) -> f64 {
+        match self {
+            Self::Cpu(time) => {
+                history.iter().map(|it| it.stage_seconds.core_time()).sum::<f64>()
+                    / time.as_secs_f64()
+            }
+            Self::Games(games) => history.last().map_or(0, |last| last.games) as f64 / games as f64,
+        }
+    }
+
+    /// Only finished generations count, and a crash can leave the metrics of one more.
+    fn history(run: &Run) -> Result<Vec<Metrics>, Error> {
+        let (last, mut history) = (run.progress()?.generation, run.metrics()?);
+        history.retain(|metrics| metrics.generation <= last);
+        Ok(history)
+    }
+
+    /// Refuses a run that has had more than the sweep gave it, which would flatter its config.
+    pub fn check_fair(self, path: &Path) -> Result<()> {
+        let Ok((run, history)) =
+            Run::open(path).and_then(|run| Self::history(&run).map(|it| (run, it)))
+        else {
+            return Ok(());
+        };
+        let way_out = "move that run away, and the sweep trains it again";
+        ensure!(
+            run.progress()?.sources == Sources::default(),
+            "{} was not started from random weights; {way_out}",
+            path.display()
+        );
+        ensure!(
+            history.split_last().is_none_or(|(_, earlier)| self.share_used(earlier) < 1.0),
+            "{} was trained further than the sweep's budget, so it cannot be compared with the others; {way_out}",
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// How much of it a run has had, from 0 to 1.
+    pub fn share_used_by(self, run: &PlannedRun) -> f64 {
+        Run::open(&run.path)
+            .and_then(|it| Self::history(&it))
+            .map_or(0.0, |it| self.share_used(&it).min(1.0))
+    }
+
+    pub(super) fn to_json(self) -> Value {
+        match self {
+            Self::Cpu(time) => json!({ "cpu_seconds": time.as_secs_f64() }),
+            Self::Games(games) => json!({ "games": games }),
+        }
+    }
+
+    /// Trains a run up to it, on the current `rayon` pool. `show` is told the share used so far.
+    pub fn train(
+        self,
+        run: &PlannedRun,
+        device: &Device,
+        stop: &Stop,
+        show: impl Fn(f64),
+    ) -> Result<()> {
+        let setup = Setup { device: device.clone(), stop: stop.clone(), ..Setup::default() };
+        let mut trainer = Trainer::open(&run.path, &run.overrides, setup)?;
+        let mut history = Budget::history(trainer.run())?;
+        while self.share_used(&history) < 1.0
+            && let Some(metrics) = trainer.advance(stop, |_| {})?
+        {
+            history.push(metrics);
+            show(self.share_used(&history).min(1.0));
+        }
+        Ok(trainer.save()?)
+    }
+}
