@@ -6,7 +6,7 @@ fn training_leaves_a_self_contained_report_and_tensorboard_events() {
     scratch.train("run", 4, "");
     let page = scratch.read("run/report.html");
     assert!(page.matches("<svg").count() >= 15);
-    assert_eq!(page.matches("Healthy:").count(), page.matches("<figure").count());
+    assert_eq!(page.matches("Expect:").count(), page.matches("<figure").count());
     assert!(!page.contains("src=") && !page.contains("href=") && !page.contains("NaN"));
     let events = std::fs::read(scratch.path("run/tensorboard/events.out.tfevents.lasca")).unwrap();
     assert_eq!(String::from_utf8_lossy(&events).matches("value_loss/training").count(), 4);

@@ -62,8 +62,15 @@ impl Server {
     fn tab(&self, path: &str) -> Tab {
         let upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
             Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-        let request = format!("GET /api/games/{path}/1");
-        Tab(BufReader::new(self.send(&request, &(self.credentials() + upgrade), "")))
+        let mut tab =
+            Tab(BufReader::new(self.send("GET /api/table", &(self.credentials() + upgrade), "")));
+        let mut lines = tab.0.by_ref().lines();
+        while !lines.next().unwrap().unwrap().is_empty() {}
+        tab.send(&format!(
+            r#"{{"kind":"game","id":{{"file":"{}","number":1}}}}"#,
+            path.replace("%2F", "/")
+        ));
+        tab
     }
 
     /// The start of what a game's WebSocket sends: a state or an error.
@@ -83,11 +90,15 @@ impl Server {
 struct Tab(BufReader<TcpStream>);
 
 impl Tab {
-    /// Sends a typed command as one short text frame, with a mask of zeros (RFC 6455).
-    fn enter(&mut self, text: &str) {
-        let order = format!(r#"{{"command":"type","with":"{text}"}}"#);
-        let frame = [&[0x81, 0x80 | order.len() as u8, 0, 0, 0, 0], order.as_bytes()].concat();
+    /// Sends one text frame, with a mask of zeros (RFC 6455). Spaces pad it to a length that takes two bytes.
+    fn send(&mut self, json: &str) {
+        let frame =
+            [&[0x81, 0x80 | 126, 2, 0, 0, 0, 0, 0], format!("{json:512}").as_bytes()].concat();
         self.0.get_mut().write_all(&frame).unwrap();
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.send(&format!(r#"{{"command":"type","with":"{text}"}}"#));
     }
 
     /// Reads up to the `}` that follows some text, and returns the last piece.
@@ -171,10 +182,10 @@ fn a_path_outside_the_two_folders_is_refused() {
             .unwrap();
         outside.push(("link".to_owned(), "link.txt".to_owned()));
     }
-    assert_has(&server.ask("GET /api/runs/inside", ""), "200 OK");
+    assert_has(&server.ask("GET /api/runs/inside/games", ""), "200 OK");
     assert_has(&server.join("own.txt"), r#"{"state""#);
     for (run, game) in outside {
-        assert_has(&server.ask(&format!("GET /api/runs/{run}"), ""), "there is no");
+        assert_has(&server.ask(&format!("GET /api/runs/{run}/games"), ""), "there is no");
         assert_has(&server.join(&game), r#"{"error":"there is no"#);
     }
 }
@@ -253,7 +264,7 @@ fn a_large_file_a_pipe_and_a_half_written_file_do_not_get_in_the_way_of_the_list
         0,
     );
     let list = server.ask("GET /api/games", "");
-    assert!(list.contains(r#""title":"mine""#) && list.contains(r#""has_more":true"#), "{list}");
+    assert!(list.contains(r#""name":"mine""#) && list.contains(r#""has_more":true"#), "{list}");
     assert_has(&server.ask("GET /api/games/z-export.txt", ""), r#""number":1000"#);
     assert_has(&server.join("pipe.txt"), "is not a file");
     assert_eq!(server.scratch.list("games"), ["own.txt", "pipe.txt", "z-export.txt"]);
@@ -264,6 +275,7 @@ fn comment_without_a_disk(server: &Server) -> Tab {
     let mut tab = server.tab("own.txt");
     tab.await_text("state");
     fs::rename(server.scratch.path("games"), server.scratch.path("away")).unwrap();
+    server.scratch.write("games", "a file is in the way");
     tab.enter("comment precious");
     tab.await_text(r#""save_error":""#);
     tab
@@ -274,7 +286,7 @@ fn comment_without_a_disk(server: &Server) -> Tab {
 fn a_save_that_failed_is_tried_again() {
     let server = Server::with_game("c3-d4");
     let mut tab = comment_without_a_disk(&server);
-    fs::rename(server.scratch.path("away"), server.scratch.path("games")).unwrap();
+    fs::remove_file(server.scratch.path("games")).unwrap();
     tab.await_text(r#""save_error":null"#);
     let saved = crate::scratch::files_below(&server.scratch.path("games"));
     assert!(saved.iter().any(|(_, text)| String::from_utf8_lossy(text).contains("{precious}")));
@@ -322,4 +334,42 @@ fn the_browser_is_given_a_private_file_and_not_the_token() {
     assert_eq!(page.metadata().unwrap().permissions().mode() & 0o077, 0);
     server.process.stop("TERM");
     assert!(!page.exists());
+}
+
+#[test]
+fn an_open_game_can_be_renamed_deleted_and_restored_without_leaving_a_copy() {
+    let server = Server::with_game("[EngineSide \"none\"] [TimeControl \"600+0\"] c3-d4");
+    for (request, body) in
+        [("rename", r#"[{"file":"own.txt","number":1},"Final"]"#), ("delete", r#""own.txt""#)]
+    {
+        let mut tab = server.tab("own.txt");
+        tab.await_text("state");
+        assert_has(&server.ask(&format!("POST /api/{request}"), body), "200 OK");
+    }
+    assert_eq!(server.scratch.list("games"), ["deleted"]);
+    server.scratch.write("games/own.txt", "a3-b4");
+    assert_has(&server.ask("POST /api/restore", r#""own.txt""#), "own (2).txt");
+    assert_has(&server.scratch.read("games/own (2).txt"), "[Event \"Final\"]");
+    assert_eq!(server.scratch.read("games/own.txt"), "a3-b4");
+}
+
+#[cfg(unix)]
+#[test]
+fn runs_are_listed_as_running_stopped_finished_or_damaged() {
+    let server = Server::start();
+    let activity =
+        |word: &str| server.ask("GET /api/runs", "").contains(&format!(r#""activity":"{word}""#));
+    let trainer = server
+        .scratch
+        .start(&format!("train --run runs/a {} --for 1h", crate::scratch::TINY), "generation");
+    while !activity("running") || server.ask("GET /api/runs", "").contains(r#""seconds_left":null"#)
+    {
+        std::thread::yield_now();
+    }
+    trainer.stop("INT");
+    assert!(activity("stopped"));
+    server.scratch.output("train --run runs/a --generations 1");
+    assert!(activity("finished"));
+    server.scratch.write("runs/a/metrics.jsonl", "nonsense\n");
+    assert_has(&server.ask("GET /api/runs", ""), "metrics.jsonl");
 }

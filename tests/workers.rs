@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fs;
 
 use crate::scratch::{Scratch, TINY, assert_has};
@@ -43,8 +44,11 @@ fn a_trainer_with_no_selfplay_learns_from_workers_that_started_first() {
     let (status, games) = (scratch.json("status run"), games(&scratch));
     assert_eq!(status["games"], games.len());
     assert!(games.iter().all(|game| !game.contains("producer 0")));
-    let moves = games.iter().map(|game| game.split_once("\n\n").unwrap().1);
-    assert_eq!(moves.collect::<std::collections::HashSet<_>>().len(), games.len());
+    let (tags, moves): (HashSet<_>, HashSet<_>) =
+        games.iter().map(|game| game.split_once("\n\n").unwrap()).unzip();
+    assert_eq!(tags.len(), games.len());
+    // A few games repeat by chance. Two workers on one seed would repeat half.
+    assert!(10 * moves.len() > 8 * games.len(), "{} of {}", moves.len(), games.len());
     assert!(status["workers"][1]["games_per_second"].as_f64().unwrap() > 0.0);
     assert_has(&scratch.output("status run"), "worker 2: ");
     assert_has(&scratch.read("run/report.html"), "worker 2: ");

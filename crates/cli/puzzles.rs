@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
-use lasca_host::{Host, Progress, Storage};
-use lasca_players::{EngineSpec, PlayerSpec};
+use lasca_host::{Host, Storage, read_progress};
+use lasca_players::{EngineSpec, Level, PlayerSpec};
 use lasca_rules::Rules;
 use lasca_search::Seed;
-use lasca_study::{Engines, Puzzle, Session, Setup, Theme};
+use lasca_study::{Engines, Opponent, Puzzle, Session, Setup, Theme};
 use rand::seq::SliceRandom;
 use serde_json::json;
 
@@ -64,23 +64,25 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return Ok(puzzles.iter().take(count).try_for_each(|it| say!("{}", describe(it)))?);
     }
     let folder = args.games.folder()?;
-    let progress = Progress::read(&folder)?;
+    let progress = read_progress(&folder)?;
     if args.seed.is_none() {
         puzzles.sort_by_cached_key(|puzzle| progress.credit(puzzle.position()));
     }
     puzzles.truncate(count);
 
-    let setup = Setup { naming: args.naming.get(), ..Setup::default() };
+    let opponent =
+        Opponent { name: "builtin".to_owned(), level: Some(Level::MEDIUM), has_levels: true };
+    let setup = Setup { opponent, naming: args.naming.get(), ..Setup::default() };
     let engines = Engines::new(
         Rules::default(),
         PlayerSpec::load("builtin,level=medium")?,
         EngineSpec::builtin(),
     );
     let storage = Storage { file: None, owns_file: false, folder: folder.clone() };
-    let mut host = Host::new(Session::on_puzzles(puzzles, setup), engines, storage);
+    let mut host = Host::new(Session::on_puzzles(puzzles, progress, setup), engines, storage);
     play::show(&mut host, args.plain || !io::stdin().is_terminal())?;
 
-    let (all, progress) = (Puzzle::builtin(), Progress::read(&folder)?);
+    let (all, progress) = (Puzzle::builtin(), read_progress(&folder)?);
     let solved = all.iter().filter_map(|puzzle| progress.credit(puzzle.position())).count();
     note!("You have solved {solved} of the {} puzzles.", all.len());
     Ok(())

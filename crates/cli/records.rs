@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use lasca_host::RecordFile;
-use lasca_rules::{Colour, Game, GameTree, Naming, NodeId, Position, RecordError, Rules};
+use lasca_rules::{Colour, Game, GameTree, Naming, Position, RecordError, Rules};
 use lasca_store::SizeLimit;
 
 use crate::diagram::diagram;
@@ -50,7 +50,7 @@ impl Records {
             let (tree, _) =
                 game.map_err(|cause| explain(&user_files::name(path), &cause, naming))?;
             check_rules(path, number, &tree, flags)?;
-            lengths.push(tree.ply(tree.end_of_line(NodeId::ROOT)));
+            lengths.push(tree.ply(tree.end()));
         }
         Ok(Self { text, untagged, lengths })
     }

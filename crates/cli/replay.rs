@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 fn show(args: &Args, tree: &GameTree, naming: Naming) -> Result<()> {
-    let end = tree.end_of_line(NodeId::ROOT);
+    let end = tree.end();
     let (plies, position) = (tree.ply(end), tree.position(end));
     let (result, stated) = (word(tree.rules().outcome(position)), word(tree.result));
     if args.json {

@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["generated", "pages/vendor"] },
   js.configs.recommended,
   { files: ["pages/**"], languageOptions: { globals: globals.browser } },
   // A test runs in Node, and hands functions to the page.

@@ -3,7 +3,7 @@
 use std::io;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use lasca_rules::{GameTree, NodeId, Position, RecordError, Rules};
+use lasca_rules::{GameTree, Position, RecordError, Rules};
 use lasca_store::SizeLimit;
 
 /// Is given each position, with the rules that its record names or else the usual ones.
@@ -65,7 +65,7 @@ fn visit_records(name: &str, text: &str, rules: Rules, visit: Visit<'_>) -> Resu
 }
 
 fn end_of(tree: &GameTree) -> (Rules, Position) {
-    (tree.rules(), *tree.position(tree.end_of_line(NodeId::ROOT)))
+    (tree.rules(), *tree.position(tree.end()))
 }
 
 /// A position, or moves from the start, either of which may follow a name. Prose has none if it

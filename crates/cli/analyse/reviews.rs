@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use lasca_players::EngineSpec;
-use lasca_rules::{GameTree, Naming, NodeId};
+use lasca_rules::{GameTree, Naming};
 use lasca_search::{Limits, Value};
 use lasca_study::view::ReviewView;
 use lasca_study::{Mistake, Review};
@@ -44,7 +44,7 @@ pub(super) fn run(
     let plies: usize = records.lengths[wanted.start() - 1..*wanted.end()].iter().sum();
     let bar = ProgressBar::new(plies as u64).with_style(style);
     let review = |(number, mut tree): (usize, GameTree)| {
-        let end = tree.end_of_line(NodeId::ROOT);
+        let end = tree.end();
         let review = (!limits.stop.is_requested() || number == *wanted.start())
             .then(|| Review::new(&tree.game(end), engine_spec, limits, |_| bar.inc(1)));
         review.iter().for_each(|review| review.annotate(&mut tree, end, naming));

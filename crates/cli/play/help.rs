@@ -44,16 +44,16 @@ With no legal move you lose. {draw}
 
 AT THE PROMPT
 c3-d4  d2xb4xd6  9-13   a move          hint (h)   a good move
-undo (u)  redo (r)      step back, on   moves (m)  the legal moves
-first  last             the game's ends eval       show who is ahead
-resign  new             end, start anew lines      show the best lines
+undo (u)  redo (r)      take back, redo moves (m)  the legal moves
+back  next  first  last look at a move  eval       show who is ahead
+resign  draw  new  rematch              lines      show the best lines
 level 1..10|easy|medium|hard|max        flip       turn the board
 go       let the engine take this side  numbers    Lasker's square numbers
 save [FILE]             write a record  position   the position as text
 quit (q)                save and leave  study  resume   pause the game; go on
 
 STUDYING
-A different move in the past starts a variation.
+A different move starts a variation, and go starts a new game from the board.
 variation [N] (v)  switch to another    review [NODES]  mark the mistakes
 main               leave it             stop            cut that short
 promote            make it the main one mistake         go to the next one

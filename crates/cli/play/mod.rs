@@ -94,7 +94,7 @@ impl Args {
     fn host(&self) -> Result<Host> {
         let (mut opponent, mut setup) = (PlayerSpec::load(&self.against)?, Setup::default());
         let rules = self.rules.resolve(opponent.rules())?;
-        let (file, tree) = match &self.file {
+        let (mut file, mut tree) = match &self.file {
             Some(path) => records::open(path, self.game, self.rules, rules, self.naming.get())?,
             None => (None, GameTree::new(rules, self.position)),
         };
@@ -107,15 +107,19 @@ impl Args {
         opponent.check()?;
         setup.opponent =
             Opponent { name: opponent.name.clone(), level: opponent.options.level, has_levels };
-        setup.is_study = self.file.is_some() && self.colour.is_none() && self.clock.is_none();
-        (setup.clock, setup.naming) =
-            (self.clock.or(saved.clock.filter(|_| !setup.is_study)), self.naming.get());
+        let only_opens = self.file.is_some() && self.colour.is_none() && self.clock.is_none();
+        // A game that was played here and is over opens at its end, with its result.
+        setup.is_study = only_opens && (saved.is_study || tree.result.is_none());
+        (setup.clock, setup.naming) = (self.clock.or(saved.clock), self.naming.get());
         setup.engine_side = match self.colour {
-            _ if setup.is_study => None,
+            None if only_opens || !saved.is_study => saved.engine_side,
             None | Some(Side::White) => Some(Colour::Black),
             Some(Side::Black) => Some(Colour::White),
             Some(Side::Both) => None,
         };
+        if !only_opens && !Setup::can_continue(&tree) {
+            (file, tree) = (None, GameTree::new(tree.rules(), *tree.position(tree.end())));
+        }
         let engines = Engines::new(tree.rules(), opponent, EngineSpec::builtin());
         let storage = Storage { file, owns_file: false, folder: PathBuf::new() };
         Ok(Host::new(Session::new(tree, setup), engines, storage))

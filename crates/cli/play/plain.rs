@@ -89,7 +89,7 @@ fn draw(view: &View) -> String {
     }
     lines.extend(terminal::notes(view));
     lines.extend(view.evaluation.as_ref().map(|evaluation| evaluation.text.clone()));
-    lines.extend(view.lines.iter().map(|line| best_line(line, TEXT_WIDTH)));
+    lines.extend(view.lines.iter().map(|line| best_line(&line.line, TEXT_WIDTH)));
     lines.extend(
         view.clocks
             .as_ref()

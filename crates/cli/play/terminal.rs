@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use lasca_host::{Event, Host, RecordFile};
-use lasca_study::News;
+use lasca_host::{Host, RecordFile};
 use lasca_study::view::{Ply, PuzzleStage, View};
+use lasca_study::{Effect, News};
 
 use crate::output::shell_word;
 use crate::review_text;
@@ -14,23 +14,23 @@ use crate::review_text;
 pub(super) fn poll(host: &mut Host) -> Option<News> {
     loop {
         let message = match host.poll()? {
-            Event::News(news) => return Some(news),
-            Event::SaveWanted(name) => match host.save(name.as_deref().map(Path::new)) {
+            Effect::Tell(news) => return Some(news),
+            Effect::Save(name) => match host.save(name.as_deref().map(Path::new)) {
                 Ok(file) => saved(file),
                 Err(cause) => format!("Not saved: {cause:#}"),
             },
-            Event::NewGameWanted => match keep(host) {
-                Ok(_) if host.session().is_on_puzzle() => {
-                    host.rematch();
-                    continue;
-                }
+            Effect::New(sequel) => match keep(host) {
                 Ok(kept) => {
-                    host.rematch();
+                    host.go_on(sequel);
+                    if host.session().is_on_puzzle() {
+                        continue;
+                    }
                     let kept = kept.map(|saved| saved + "  ").unwrap_or_default();
                     format!("{kept}New game. {}", players(&host.session().view()))
                 }
                 Err(cause) => format!("This game stays, because it could not be saved: {cause:#}"),
             },
+            Effect::Start(..) | Effect::Stop(_) | Effect::Attempted(_) => continue,
         };
         host.say(message);
     }
@@ -68,6 +68,7 @@ pub(super) fn puzzle_prompt(view: &View) -> Option<&'static str> {
     let puzzle = view.puzzle.as_ref()?;
     match (puzzle.stage, puzzle.has_next) {
         (PuzzleStage::Refuted, _) => Some("Type undo to try again."),
+        (PuzzleStage::Shown, _) => Some("Type next to see it, or undo."),
         (PuzzleStage::Solved, true) => Some("Type next or study."),
         (PuzzleStage::Solved, false) => Some("Type quit or study."),
         (PuzzleStage::Studied, true) => Some("Type skip for the next puzzle."),
@@ -91,6 +92,8 @@ pub(super) fn status(view: &View) -> String {
         (_, Some(level)) => {
             format!("{} Type review or new; next, try level {}.", view.status, level.number())
         }
+        _ if view.is_looking_back => format!("{} Type last to play on.", view.status),
+        _ if view.can_resume => format!("{} Type resume to play on.", view.status),
         _ if view.is_over => format!("{} Type review or new.", view.status),
         _ => view.status.clone(),
     }

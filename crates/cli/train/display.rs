@@ -43,14 +43,14 @@ impl Pace {
         (0..2).filter_map(share).fold(self.goal.share_of_time(), f64::max).min(1.0)
     }
 
-    fn time_left(&self) -> String {
-        let done = self.share_done();
-        match Duration::try_from_secs_f64(
-            (self.goal.started.elapsed().as_secs_f64() * (1.0 - done) / done).round(),
-        ) {
-            Ok(left) => format!("{} left", humantime::format_duration(left)),
-            Err(_) => "starting".to_owned(),
-        }
+    fn time_left(&self) -> Option<Duration> {
+        let (done, spent) = (self.share_done(), self.goal.started.elapsed());
+        Duration::try_from_secs_f64((spent.as_secs_f64() * (1.0 - done) / done).round()).ok()
+    }
+
+    fn time_left_in_words(&self) -> String {
+        let words = |left: Duration| format!("{} left", humantime::format_duration(left));
+        self.time_left().map_or("starting".to_owned(), words)
     }
 }
 
@@ -61,13 +61,17 @@ impl Display {
         let drawn = pace.clone();
         let draw = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
             let filled = (drawn.share_done() * 30.0) as usize;
-            let _ = write!(out, "[{:<30}] {}", "=".repeat(filled), drawn.time_left());
+            let _ = write!(out, "[{:<30}] {}", "=".repeat(filled), drawn.time_left_in_words());
         };
         let style = ProgressStyle::with_template("{spinner} {pace}\n{wide_msg}")
             .expect("the template is valid");
         let bar = ProgressBar::no_length().with_style(style.with_key("pace", draw));
         bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar, pace }
+    }
+
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.pace.time_left()
     }
 
     pub(super) fn tell(&self, notice: &Notice) {
@@ -114,7 +118,7 @@ impl Display {
         .flatten()
         .collect();
         if self.bar.is_hidden() {
-            let parts = [vec![status], news, vec![self.pace.time_left()]];
+            let parts = [vec![status], news, vec![self.pace.time_left_in_words()]];
             note!("generation {generation}: {}", parts.concat().join("; "));
             return;
         }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use lasca_net::Sources;
 use lasca_players::PlayerSpec;
 use lasca_report::{Axis, Report};
-use lasca_run::{Generation, Overrides, Run};
+use lasca_run::{Activity, Generation, Overrides, Run};
 use lasca_search::Stop;
 use lasca_train::{Error, Setup, Trainer};
 
@@ -122,6 +122,7 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
     let is_on_cores = !args.workers_only && trainer.is_on_cpu();
     let mut idle = is_on_cores.then(|| IdleWatch::new(rayon::current_num_threads()));
     let (mut last_took, mut next_report) = (Spent::default(), Instant::now());
+    note_activity(trainer, Activity::Running(goal.time));
     while goal.allows_another(trainer.progress(), last_took) {
         let before = goal.spent();
         let Some(metrics) = trainer.advance(&stop, |notice| display.tell(&notice))? else { break };
@@ -132,6 +133,7 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
         }
         let now = Instant::now();
         if now >= next_report {
+            note_activity(trainer, Activity::Running(display.time_left()));
             refresh_report(trainer, &args.run, true);
             // A long run's report is slow to draw, and must not take more than 1% of its time.
             next_report = now + LEAST_TIME_BETWEEN_REPORTS.max(100 * now.elapsed());
@@ -143,7 +145,16 @@ fn pursue(args: &Args, goal: Goal, trainer: &mut Trainer, signal: &Stop) -> Resu
     {
         display.close(&closing);
     }
+    note_activity(
+        trainer,
+        if signal.is_requested() { Activity::Stopped } else { Activity::Finished },
+    );
     Ok(())
+}
+
+/// Only the browser app reads this, so training goes on without it.
+fn note_activity(trainer: &Trainer, activity: Activity) {
+    let _ = trainer.write_file(Activity::FILE_NAME, activity.to_json().as_bytes());
 }
 
 /// The report is only a view, so training goes on without it.

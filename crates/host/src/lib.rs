@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use lasca_study::{Action, Command, Effect, Engines, News, Session};
+use lasca_study::{Action, Command, Effect, Engines, Sequel, Session};
 
 use jobs::Jobs;
-pub use progress::Progress;
+pub use progress::read_progress;
 pub use record_file::RecordFile;
 
 /// Where a host saves its game.
@@ -33,36 +33,26 @@ impl Storage {
     }
 }
 
-/// Something for a screen to announce.
-#[derive(Debug)]
-pub enum Event {
-    /// The session's own news.
-    News(News),
-    /// The person asked to save the game, under this name or its usual one.
-    SaveWanted(Option<String>),
-    /// The person asked for another game.
-    NewGameWanted,
-}
-
 /// A session with its threads, its clock and its file.
 pub struct Host {
     session: Session,
     jobs: Jobs,
     storage: Storage,
-    saved_revision: u64,
+    /// The revision and the clocks as they were last saved.
+    saved: (u64, Option<[Duration; 2]>),
     last_tick: Instant,
-    events: VecDeque<Event>,
+    events: VecDeque<Effect>,
 }
 
 impl Host {
     /// Starts a session's clock, and any search that it begins with.
     pub fn new(session: Session, engines: Engines, storage: Storage) -> Self {
-        let (jobs, saved_revision) = (Jobs::new(engines), session.revision());
+        let (jobs, saved) = (Jobs::new(engines), (session.revision(), session.time_left()));
         let mut host = Self {
             session,
             jobs,
             storage,
-            saved_revision,
+            saved,
             last_tick: Instant::now(),
             events: VecDeque::new(),
         };
@@ -86,9 +76,10 @@ impl Host {
         self.apply(Action::Notice(text));
     }
 
-    /// Moves the clocks on, takes in the answers that are ready, and returns the oldest event.
+    /// Moves the clocks on, takes in the answers that are ready, and returns the oldest effect
+    /// that is for the screen: news, or a wish to save or for another game.
     /// A search that has panicked does so again here.
-    pub fn poll(&mut self) -> Option<Event> {
+    pub fn poll(&mut self) -> Option<Effect> {
         self.tick();
         while self.events.is_empty()
             && let Some((id, answer)) = self.jobs.next_answer()
@@ -106,22 +97,33 @@ impl Host {
             (_, Some(path)) => storage.adopt(RecordFile::create(path, tree)?),
             (_, None) => storage.adopt(RecordFile::create_in(&storage.folder, tree)?),
         }
-        self.saved_revision = self.session.revision();
-        Ok(storage.file.as_ref().expect("it was just saved"))
+        self.note_saved();
+        Ok(self.storage.file.as_ref().expect("it was just saved"))
     }
 
     /// Saves any changes, and returns where to. They go to a new file unless the game's own file is
     /// the host's to change and takes them.
     pub fn keep(&mut self) -> Result<Option<&RecordFile>> {
-        if self.session.revision() == self.saved_revision || self.session.is_on_puzzle() {
+        // Time that has passed is no reason for a new file.
+        let has_clock_moved = self.storage.owns_file && self.session.time_left() != self.saved.1;
+        if !(self.is_edited() || has_clock_moved) || self.session.is_on_puzzle() {
             return Ok(None);
         }
         if !self.storage.owns_file || self.save(None).is_err() {
             let file = RecordFile::create_in(&self.storage.folder, self.session.tree())?;
             self.storage.adopt(file);
-            self.saved_revision = self.session.revision();
+            self.note_saved();
         }
         Ok(self.storage.file.as_ref())
+    }
+
+    /// Whether the record has changed since it was saved, in more than its clocks.
+    pub fn is_edited(&self) -> bool {
+        self.session.revision() != self.saved.0
+    }
+
+    fn note_saved(&mut self) {
+        self.saved = (self.session.revision(), self.session.time_left());
     }
 
     /// Cuts any review short, and waits for what it has found to be in the record.
@@ -133,11 +135,12 @@ impl Host {
         }
     }
 
-    /// Goes on to a rematch. [`Self::keep`] the game first.
-    pub fn rematch(&mut self) {
+    /// Goes on to another game. [`Self::keep`] this one first.
+    pub fn go_on(&mut self, sequel: Sequel) {
         self.jobs.stop_all();
-        (self.session, self.storage.file) = (self.session.rematch(), None);
-        self.saved_revision = self.session.revision();
+        self.session = self.session.sequel(sequel);
+        (self.storage.file, self.storage.owns_file) = (None, false);
+        self.note_saved();
         self.apply(Action::Tick(Duration::ZERO));
     }
 
@@ -152,14 +155,12 @@ impl Host {
             match effect {
                 Effect::Start(id, task) => self.jobs.start(id, *task),
                 Effect::Stop(id) => self.jobs.stop(id),
-                Effect::Save(name) => self.events.push_back(Event::SaveWanted(name)),
-                Effect::New => self.events.push_back(Event::NewGameWanted),
-                Effect::Solved(position, credit) => {
-                    if let Err(cause) = Progress::record(&self.storage.folder, &position, credit) {
-                        self.say(format!("Solved, but that could not be saved: {cause:#}"));
+                Effect::Attempted(attempted) => {
+                    if let Err(cause) = progress::note(&self.storage.folder, &attempted) {
+                        self.say(format!("Your progress could not be saved: {cause:#}"));
                     }
                 }
-                Effect::Tell(news) => self.events.push_back(Event::News(news)),
+                Effect::Save(_) | Effect::New(_) | Effect::Tell(_) => self.events.push_back(effect),
             }
         }
     }

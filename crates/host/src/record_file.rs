@@ -66,7 +66,8 @@ impl RecordFile {
     pub fn write_in(folder: &Path, text: &str) -> Result<PathBuf> {
         let name = |number: u64| folder.join(format!("lasca-game-{number}.txt"));
         clear_abandoned(folder);
-        NewFile::create_numbered(name, text.as_bytes())
+        std::fs::create_dir_all(folder)
+            .and_then(|()| NewFile::create_numbered(name, text.as_bytes()))
             .with_context(|| format!("a new game in {}", Path::new(".").join(folder).display()))
     }
 
@@ -91,7 +92,7 @@ impl RecordFile {
     }
 
     /// Replaces the game, and leaves the rest of the text as it is now.
-    pub(crate) fn update(&mut self, tree: &GameTree) -> Result<()> {
+    pub fn update(&mut self, tree: &GameTree) -> Result<()> {
         self.path.parent().into_iter().for_each(clear_abandoned);
         self.try_update(tree).map_err(|cause| {
             anyhow::anyhow!("{}: {cause:#}; save the game under another name", self.path.display())

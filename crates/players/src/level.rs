@@ -43,6 +43,10 @@ const LEVELS: [(Sight, f64); 10] = [
     (Sight::Time(Duration::from_secs(2)), 0.0),
 ];
 
+/// The first levels' ratings on the ladder, with the built-in classic network. No network is rated above
+/// them. `docs/figures.md` has the method.
+const RATINGS: [f64; 8] = [170.0, 630.0, 720.0, 1110.0, 1530.0, 1820.0, 2130.0, 2410.0];
+
 const NAMES: [(&str, Level); 4] =
     [("easy", Level(2)), ("medium", Level::MEDIUM), ("hard", Level(8)), ("max", Level::MAX)];
 
@@ -65,6 +69,12 @@ impl Level {
     /// From the weakest to the strongest.
     pub fn all() -> impl Iterator<Item = Self> {
         (1..=Self::MAX.0).map(Self)
+    }
+
+    /// The level whose rating on the ladder is nearest to one.
+    pub fn nearest(elo: f64) -> Self {
+        let nearest = Self::all().zip(RATINGS).min_by_key(|(_, own)| (own - elo).abs() as u64);
+        nearest.expect("there are levels").0
     }
 
     /// Its number.

@@ -1,7 +1,8 @@
 use lasca_run::Metrics;
 
 /// What the charts are drawn against.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Axis {
     /// Wall time
     #[default]

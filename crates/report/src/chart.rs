@@ -32,7 +32,8 @@ impl fmt::Display for Colour {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Mark {
     Solid,
     Dashed,

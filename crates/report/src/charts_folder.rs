@@ -8,13 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::axis::Axis;
 use super::figures::Figure;
 use super::history::History;
-use super::plans::{GATE, OTHERS, Plan, RATING};
+use super::plans::{self, Plan};
 
 const COLUMNS: [&str; 5] = ["run", "generation", "seconds", "cpu_seconds", "games"];
 
 pub(super) fn write(folder: &Path, runs: &[History], figures: &[Figure]) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-    for (plan, figure) in [&RATING, &GATE].into_iter().chain(OTHERS).zip(figures) {
+    for (plan, figure) in plans::all().zip(figures) {
         let file = |extension: &str| {
             folder.join(format!("{}.{extension}", plan.title.to_lowercase().replace(' ', "-")))
         };

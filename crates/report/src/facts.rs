@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use lasca_arena::Rating;
-use lasca_run::{Run, WorkerMetrics};
+use lasca_run::{Metrics, Run, WorkerMetrics};
 use serde_json::{Value, json};
 
 use crate::Trend;
@@ -15,6 +15,12 @@ const UNRATED: &str =
 /// Names with their values, in the order in which to show them.
 pub type Facts = Vec<(&'static str, Value)>;
 
+/// Whether a run is still learning, in words.
+pub(super) fn learning(rating: Option<Rating>, history: &[Metrics]) -> String {
+    let is_unrated = rating.is_none() && !history.is_empty();
+    if is_unrated { UNRATED.to_owned() } else { Trend::on_ladder(history).to_string() }
+}
+
 /// A run's facts, and the totals of its workers.
 pub fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let run = Run::open(path)?;
@@ -24,7 +30,6 @@ pub fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
     let rating = rated.map(|(_, rating)| rating);
     let trend = Trend::on_ladder(&history);
     let gain = |part: fn(Rating) -> f64| json!(trend.0.map(|gain| part(gain).round() as i64));
-    let is_unrated = rating.is_none() && !history.is_empty();
     let facts = vec![
         ("run", json!(run.path().to_string_lossy())),
         ("rules", json!(rules.variant)),
@@ -40,7 +45,7 @@ pub fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("elo", json!(rating.map(|rating| rating.elo.round() as i64))),
         ("elo_low", json!(rating.map(|rating| rating.elo_low.round() as i64))),
         ("elo_high", json!(rating.map(|rating| rating.elo_high.round() as i64))),
-        ("learning", json!(if is_unrated { UNRATED.to_owned() } else { trend.to_string() })),
+        ("learning", json!(learning(rating, &history))),
         ("gain_elo", gain(|it| it.elo)),
         ("gain_elo_low", gain(|it| it.elo_low)),
         ("gain_elo_high", gain(|it| it.elo_high)),

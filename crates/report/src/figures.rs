@@ -13,19 +13,30 @@ use super::plans::{GATE, OTHERS, Plan, RATING, Reading};
 const MAX_LINE_POINTS: usize = 60;
 const MAX_DOTS: usize = 400;
 
-/// A chart, with its title, its caption and what it looks like in a healthy run.
-#[derive(serde::Serialize)]
-pub struct Figure {
+/// A chart, with its title, its caption what to expect of it, and a warning for each run that is
+/// out of range.
+pub(super) struct Figure {
     pub(crate) title: &'static str,
     pub(crate) caption: &'static str,
-    pub(crate) healthy: &'static str,
+    pub(crate) expected: &'static str,
+    pub(crate) warnings: Vec<String>,
     pub(crate) svg: Option<String>,
 }
 
 pub(super) fn all(groups: &[Group<'_>], axis: Axis) -> Result<Vec<Figure>> {
     let figure = |plan: &Plan, series: Vec<Series>| {
-        let Plan { title, caption, healthy, unit, .. } = *plan;
-        Ok(Figure { title, caption, healthy, svg: chart::draw(&series, axis.label(), unit)? })
+        let Plan { title, caption, expected, unit, .. } = *plan;
+        let runs = groups.iter().flat_map(|group| &group.runs);
+        let warnings = runs
+            .filter_map(|run| Some(format!("{}: {}", run.name, plan.warning(&run.metrics)?)))
+            .collect();
+        Ok(Figure {
+            title,
+            caption,
+            expected,
+            warnings,
+            svg: chart::draw(&series, axis.label(), unit)?,
+        })
     };
     let mut gates = for_each_run(groups, GATE.readings);
     let last_gate =
@@ -47,17 +58,21 @@ fn for_each_run(groups: &[Group<'_>], readings: &[(Mark, &str, Reading)]) -> Vec
         for (run, &(mark, _, reading)) in
             runs.iter().flat_map(|run| readings.iter().map(move |reading| (run, reading)))
         {
-            let points = points(run, reading);
-            let points = match mark {
-                Mark::Dots | Mark::Rings => {
-                    points.iter().copied().step_by(points.len().div_ceil(MAX_DOTS).max(1)).collect()
-                }
-                _ => averaged(&points),
-            };
-            all.push(Series { mark, colour: *colour, points });
+            all.push(Series { mark, colour: *colour, points: thinned(run, mark, reading) });
         }
     }
     all
+}
+
+/// A reading's points, cut down to as many as a chart can show.
+pub(super) fn thinned(run: &History, mark: Mark, reading: Reading) -> Vec<Point> {
+    let points = points(run, reading);
+    match mark {
+        Mark::Dots | Mark::Rings => {
+            points.iter().copied().step_by(points.len().div_ceil(MAX_DOTS).max(1)).collect()
+        }
+        _ => averaged(&points),
+    }
 }
 
 fn points(run: &History, reading: impl Fn(&Metrics) -> Option<f64>) -> Vec<Point> {

@@ -3,6 +3,7 @@
 mod axis;
 mod chart;
 mod charts_folder;
+mod dashboard;
 mod facts;
 mod figures;
 mod history;
@@ -17,8 +18,9 @@ use askama::Template;
 use lasca_arena::Comparison;
 
 pub use axis::Axis;
+pub use dashboard::{Dashboard, RunStatus};
 pub use facts::{Facts, run_facts};
-pub use figures::Figure;
+use figures::Figure;
 use history::History;
 use summary::{Difference, GroupRow, RunRow};
 pub use trend::{Trend, best_at_half_time};
@@ -33,8 +35,7 @@ pub struct Report<'a> {
     pub is_live: bool,
     /// A sweep's table and verdict, to put at the top.
     pub comparison: Option<&'a Comparison>,
-    /// The charts.
-    pub figures: Vec<Figure>,
+    figures: Vec<Figure>,
     title: String,
     runs: Vec<RunRow>,
     groups: Vec<GroupRow>,
@@ -62,7 +63,9 @@ impl Report<'_> {
             },
             runs: rows.collect(),
             groups: groups.iter().filter_map(GroupRow::new).collect(),
-            differences: summary::differences(&groups),
+            differences: summary::differences(
+                groups.iter().flat_map(|group| group.runs.iter().copied()),
+            ),
             histories,
         })
     }

@@ -36,6 +36,7 @@ pub(super) struct GroupRow {
 }
 
 /// A key, and its value in each run.
+#[derive(serde::Serialize, ts_rs::TS)]
 pub(super) struct Difference {
     pub key: String,
     pub values: Vec<String>,
@@ -128,9 +129,9 @@ fn favourite_openings(recent: &[Metrics]) -> Vec<(String, u64)> {
     openings
 }
 
-/// The keys in which any two runs differ, with the runs in the order of their groups.
-pub(super) fn differences(groups: &[Group<'_>]) -> Vec<Difference> {
-    let runs: Vec<&History> = groups.iter().flat_map(|group| group.runs.iter().copied()).collect();
+/// The keys in which any two runs differ.
+pub(super) fn differences<'a>(runs: impl IntoIterator<Item = &'a History>) -> Vec<Difference> {
+    let runs = Vec::from_iter(runs);
     let mut values = BTreeMap::<String, Vec<String>>::new();
     for (index, run) in runs.iter().enumerate() {
         for change in runs[0].config.changes_to(&run.config) {

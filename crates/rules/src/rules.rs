@@ -52,6 +52,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Who won, unless it is a draw.
+    pub fn winner(self) -> Option<Colour> {
+        if let Self::Win(winner) = self { Some(winner) } else { None }
+    }
+
     /// 1 for a win by `colour`, 0.5 for a draw and 0 for a loss.
     pub fn score_for(self, colour: Colour) -> f32 {
         match self {

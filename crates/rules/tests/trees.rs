@@ -27,12 +27,16 @@ fn random_tree(rng: &mut rand_pcg::Pcg64Mcg) -> GameTree {
             1 => tree.annotation_mut(id).glyphs.push(Glyph(rng.random_range(0..16))),
             2 => tree.promote(id),
             3 if rng.random_bool(0.1) => tree.remove(id),
-            _ => nodes
-                .extend(tree.game(id).legal_moves().choose(rng).map(|&legal| tree.add(id, legal))),
+            4 if rng.random_bool(0.2) => tree.end_at(*nodes.choose(rng).unwrap()),
+            _ => {
+                let legal = tree.game(id).legal_moves().choose(rng).copied();
+                nodes
+                    .extend(legal.map(|it| tree.child(id, it).unwrap_or_else(|| tree.add(id, it))));
+            }
         }
         nodes.retain(|&id| tree.contains(id));
     }
-    let on_board = tree.game(tree.end_of_line(NodeId::ROOT)).outcome();
+    let on_board = tree.game(tree.end()).outcome();
     tree.result = on_board.or(*[None, Some(Outcome::Draw)].choose(rng).unwrap());
     tree.set_tag("Format", Some("blitz").filter(|_| rng.random()));
     tree.set_tag("Event", Some("a \"quoted\" (name)").filter(|_| rng.random()));
@@ -100,7 +104,7 @@ fn text_between_two_games_goes_to_the_one_that_it_is_written_with() {
         ("{a}\u{feff}{b}", "a", "b"),
     ] {
         let trees = read(&format!("c3-d4 {between}[Rules \"rejump\"] c3-b4"));
-        let end = trees[0].end_of_line(NodeId::ROOT);
+        let end = trees[0].end();
         assert_eq!(trees[0].annotation(end).comment(), first, "{between}");
         assert_eq!(trees[1].annotation(NodeId::ROOT).comment(), second, "{between}");
         assert_eq!(trees[1].rules().variant, Variant::Rejump);
@@ -154,7 +158,7 @@ fn long_games_and_many_variations_are_read_and_written() {
     let header = "[DrawPlies \"0\"] [Position \"a1W g7B\"]";
     for unit in ["a1-b2 g7-f6 b2-a1 f6-g7 ", "a1-b2 (a1-b2) (no) g7-f6; b2-a1 {c} f6-g7 $3 "] {
         let tree = read(&format!("{header} {}", unit.repeat(30_000))).remove(0);
-        assert_eq!(tree.position(tree.end_of_line(NodeId::ROOT)).mover(), Colour::White);
+        assert_eq!(tree.position(tree.end()).mover(), Colour::White);
         assert!(read(&tree.to_string()) == [tree]);
     }
 }
@@ -165,4 +169,20 @@ fn laskers_numbers_are_read_in_positions_and_answered_in_errors() {
     assert_eq!("9w 9b".parse::<Position>().unwrap_err().to_string(), "square 9 is given twice");
     let refusal = position("9w 13b 1w").read_move(Variant::Classic, "1-5").unwrap_err();
     assert_eq!(refusal.to_string(), "1-5 is illegal: a capture is compulsory; legal: 9-13-17");
+}
+
+#[test]
+fn moves_from_the_end_of_the_main_line_are_variations_and_stay_so_in_a_record() {
+    for (plies, movetext) in [
+        (0, "(1. c3-d4 e5xc3 2. b2xd4) (1. a3-b4) *"),
+        (1, "1. c3-d4 (1. a3-b4) (1. c3-d4 e5xc3 2. b2xd4) *"),
+        (2, "1. c3-d4 (1. a3-b4) 1... e5xc3 (1... e5xc3 2. b2xd4) *"),
+    ] {
+        let mut tree = read("c3-d4 (a3-b4) e5xc3 b2xd4").remove(0);
+        let end = tree.line_from(NodeId::ROOT).nth(plies).unwrap();
+        tree.end_at(end);
+        let text = tree.to_string();
+        assert!(text.ends_with(&format!("\n{movetext}\n")), "{text}");
+        assert_eq!((read(&text)[0].main_line().moves().len(), &read(&text)[0]), (plies, &tree));
+    }
 }

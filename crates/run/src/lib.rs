@@ -16,7 +16,7 @@ pub mod shard;
 pub mod targets;
 
 pub use config::{Change, Config, ConfigError, Overrides};
-pub use directory::{Arrival, KeptGame, Run, Saved, Store, read_stored, worker_of};
+pub use directory::{Activity, Arrival, KeptGame, Run, Saved, Store, read_stored, worker_of};
 pub use error::Error;
 pub use export::write_samples;
 pub use metrics::{

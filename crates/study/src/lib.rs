@@ -14,6 +14,7 @@
 //! ```
 
 mod analyser;
+pub mod app;
 mod engines;
 mod puzzle;
 mod review;
@@ -23,8 +24,8 @@ pub mod wording;
 
 pub use analyser::Analyser;
 pub use engines::{Answer, Engines, Task};
-pub use puzzle::{Defence, Puzzle, Theme};
+pub use puzzle::{Attempted, Credit, Defence, Progress, Puzzle, Theme};
 pub use review::{Mistake, REVIEW_NODES, Review};
 pub use session::view;
-pub use session::{Action, Command, Credit, Effect, News, Opponent, RequestId, Session, Setup};
-pub use tutorial::{LESSONS, Lesson};
+pub use session::{Action, Command, Effect, News, Opponent, RequestId, Sequel, Session, Setup};
+pub use tutorial::{Feedback, LESSONS, Lesson};

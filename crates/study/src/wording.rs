@@ -1,7 +1,7 @@
 //! Moves, scores and results in words, the same on every screen.
 
 use lasca_rules::{Colour, Move, Naming, Outcome, Position, Rules};
-use lasca_search::{Score, Value};
+use lasca_search::{Score, Solution, Value};
 
 /// A number of plies, with its noun.
 pub fn plies(count: impl Into<u64>) -> String {
@@ -26,6 +26,16 @@ pub fn forced_win(mover: Colour, score: Score) -> Option<String> {
     Some(format!("{winner} wins by force in {}", plies(score.plies_to_end()?)))
 }
 
+/// What a proof shows.
+pub fn proved(solution: &Solution) -> String {
+    match solution.outcome {
+        Outcome::Draw => "Proved: neither side can force a win".to_owned(),
+        Outcome::Win(winner) => {
+            format!("Proved: {winner} wins by force in {}", plies(solution.line.len() as u64))
+        }
+    }
+}
+
 /// Estimated chances. They never read as 0% or 100%, which only a proof can say.
 pub fn percentage(chances: f32) -> String {
     format!("{:.0}%", (100.0 * chances).clamp(1.0, 99.0))
@@ -34,6 +44,12 @@ pub fn percentage(chances: f32) -> String {
 /// White's share of the point, given a score for the side to move.
 pub fn whites_chances(position: &Position, score: Score) -> f32 {
     Value::from(if position.mover() == Colour::White { score } else { -score }).chances()
+}
+
+/// White's chances, or who wins by force, given a score for the side to move.
+pub fn outlook(position: &Position, score: Score) -> String {
+    let estimate = || format!("White's chances: {}", percentage(whites_chances(position, score)));
+    forced_win(position.mover(), score).unwrap_or_else(estimate)
 }
 
 /// Why the game is over in a position, if it is.

@@ -5,6 +5,7 @@ mod keeping_text;
 mod playing;
 mod puzzles;
 mod reviewing;
+mod true_games;
 mod variations;
 
 use std::collections::VecDeque;

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
+use lasca_players::Level;
 use lasca_rules::{Colour, GameTree, Outcome, Position, Rules, Square};
-use lasca_study::{Action, Command, Setup, Task};
+use lasca_study::{Action, Command, Sequel, Setup, Task};
 
 use crate::{Table, engine_setup, read};
 
@@ -40,7 +41,7 @@ fn a_late_answer_is_never_shown_for_another_position() {
     table.enter("next");
     table.run_task();
     assert!(table.session.view().lines.is_empty());
-    assert_eq!(table.settle().lines[0].moves[0], "e5xc3");
+    assert_eq!(table.settle().lines[0].line.moves[0], "e5xc3");
 }
 
 #[test]
@@ -105,8 +106,51 @@ fn a_game_goes_on_after_study_with_its_sides_and_its_clocks() {
 }
 
 #[test]
-fn resigning_after_taking_back_ends_the_game_where_the_board_is() {
+fn resigning_ends_the_game_after_its_last_move_wherever_the_board_is() {
+    for (commands, movetext) in
+        [("undo,resign", "1. c3-d4 (1. c3-d4 e5xc3) 1-0"), ("first,resign", "1. c3-d4 e5xc3 0-1")]
+    {
+        let mut table = Table::new(read("c3-d4 e5xc3"), Setup::default());
+        table.enter(commands);
+        assert_eq!(table.movetext(), movetext);
+    }
+}
+
+#[test]
+fn a_finished_game_opens_at_its_end_with_its_reason() {
     let mut table = Table::new(read("c3-d4 e5xc3"), Setup::default());
-    table.enter("undo,resign");
-    assert_eq!(table.movetext(), "1. c3-d4 (1. c3-d4 e5xc3) 1-0");
+    table.enter("draw");
+    let tree = read(&table.session.tree().to_string());
+    let view = Table::new(tree.clone(), Setup::resuming(&tree)).settle();
+    assert_eq!((view.node, view.status.as_str()), (tree.end(), "Drawn by agreement."));
+}
+
+#[test]
+fn playing_on_from_a_study_is_a_new_game_and_leaves_the_record_alone() {
+    let record = "[White \"A\"] [Black \"B\"] [Rules \"rejump\"] c3-d4 e5xc3 b2xd4";
+    let mut table = Table::new(read(record), engine_setup(1, Colour::Black));
+    let studied = table.enter("next,resign,resume,go");
+    assert_eq!(*table.session.tree(), read(record));
+    let mut game = Table::on(table.session.sequel(Sequel::PlayOn));
+    let view = game.session.view();
+    assert_eq!(
+        (view.position, view.rules, view.engine_side),
+        (studied.position, studied.rules, Some(Colour::Black))
+    );
+    game.settle();
+    assert_eq!(game.movetext(), "1... e5xc3 *");
+}
+
+#[test]
+fn a_rematch_swaps_the_colours() {
+    let rematch =
+        Table::against(3, Colour::Black).session.sequel(Sequel::Rematch(Level::MAX.step(-1)));
+    assert_eq!(rematch.view().players, ["test (level 9)", "you"]);
+}
+
+#[test]
+fn a_change_of_players_in_the_middle_is_noted_in_the_record() {
+    let mut table = Table::against(1, Colour::Black);
+    table.enter("c3-d4,level 10");
+    assert_eq!(table.movetext(), "1. c3-d4 {Until here, White: you; Black: test (level 1).} *");
 }

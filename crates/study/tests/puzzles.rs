@@ -4,7 +4,9 @@ use lasca_players::EngineSpec;
 use lasca_rules::{Move, Outcome, Position, Rules, Variant};
 use lasca_search::{Engine, Limits, Seed, can_force_win, solve};
 use lasca_study::view::{PuzzleStage, View};
-use lasca_study::{Action, Command, Credit, Effect, Puzzle, Session, Setup, Theme};
+use lasca_study::{
+    Action, Command, Credit, Effect, Progress, Puzzle, Sequel, Session, Setup, Theme,
+};
 
 use crate::Table;
 
@@ -32,7 +34,11 @@ fn prove(puzzle: &Puzzle) {
 }
 
 fn table(puzzles: &[&Puzzle]) -> Table {
-    Table::on(Session::on_puzzles(puzzles.iter().copied().cloned().collect(), Setup::default()))
+    Table::on(Session::on_puzzles(
+        puzzles.iter().copied().cloned().collect(),
+        Progress::default(),
+        Setup::default(),
+    ))
 }
 
 fn stage(view: &View) -> PuzzleStage {
@@ -52,8 +58,7 @@ fn finish(table: &mut Table, puzzle: &Puzzle) -> Credit {
         }
         let effects = table.session.apply(Action::Command(Command::Type(played)));
         assert_eq!(stage(&table.session.view()), PuzzleStage::Solved);
-        let credit =
-            |effect| if let Effect::Solved(_, credit) = effect { Some(credit) } else { None };
+        let credit = |effect| if let Effect::Attempted(it) = effect { it.credit } else { None };
         return effects.into_iter().find_map(credit).unwrap();
     }
 }
@@ -98,6 +103,8 @@ fn a_wrong_move_is_refuted_on_the_board_and_can_be_taken_back() {
         table.enter(&wrong.to_string());
         let view = table.settle();
         assert_eq!((stage(&view), view.legal.len()), (PuzzleStage::Refuted, 0));
+        let judgement = view.puzzle.as_ref().unwrap().judgement.unwrap();
+        assert_eq!((judgement.square, judgement.is_right), (wrong.to(), false));
         assert!(view.status.contains(&wrong.to_string()), "{}", view.status);
         assert_eq!(winning_moves(&view.board.0, puzzle.solution().len() - 2), []);
         assert_eq!(table.enter("undo").board.0, *start);
@@ -126,8 +133,29 @@ fn a_puzzle_can_be_left_for_study_and_the_rematch_is_the_next_one() {
     let mut first = table(&puzzles);
     first.enter("study");
     assert!(!first.settle().lines.is_empty());
-    let mut second = Table::on(first.session.rematch());
+    let mut second = Table::on(first.session.sequel(Sequel::Again));
     let view = second.enter("skip");
     assert_eq!((&view.board.0, stage(&view)), (puzzles[1].position(), PuzzleStage::Open));
     assert_eq!((view.lines.len(), view.message.as_deref()), (0, Some("This is the last puzzle.")));
+}
+
+#[test]
+fn the_solution_is_stepped_through_and_help_outlasts_the_session() {
+    let (puzzle, mut progress) = (&Puzzle::builtin()[0], Progress::default());
+    let mut first = table(&[puzzle]);
+    for effect in first.session.apply(Action::Command(Command::Solve)) {
+        match effect {
+            Effect::Attempted(attempted) => progress.note(&attempted),
+            Effect::Start(id, task) => first.tasks.push_back((id, *task)),
+            _ => {}
+        }
+    }
+    assert_eq!(stage(&first.settle()), PuzzleStage::Shown);
+    let last = puzzle.solution().iter().map(|_| first.enter("next")).last().unwrap();
+    assert!(last.is_over && stage(&last) == PuzzleStage::Shown);
+    assert_eq!(first.enter("undo").board.0, *puzzle.position());
+
+    let mut second =
+        Table::on(Session::on_puzzles(vec![puzzle.clone()], progress, Setup::default()));
+    assert_eq!(finish(&mut second, puzzle), Credit::Aided);
 }

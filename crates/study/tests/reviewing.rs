@@ -1,5 +1,4 @@
 use lasca_players::EngineSpec;
-use lasca_rules::NodeId;
 use lasca_search::Limits;
 use lasca_study::Review;
 
@@ -38,7 +37,7 @@ fn a_second_review_replaces_the_first() {
 #[test]
 fn a_review_in_a_session_is_the_one_that_the_same_nodes_give_outside_it() {
     let (mut tree, table) = (read(SLIP), reviewed(SLIP));
-    let end = tree.end_of_line(NodeId::ROOT);
+    let end = tree.end();
     let review =
         Review::new(&tree.game(end), &EngineSpec::default(), &Limits::nodes(20_000), |_| {});
     review.annotate(&mut tree, end, Default::default());

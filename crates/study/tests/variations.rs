@@ -1,3 +1,5 @@
+use lasca_study::{Action, Command};
+
 use crate::Table;
 
 const GAME: &str = "[White \"A\"] 1. c3-d4! {one} e5xc3 2. b2xd4 0-1";
@@ -37,12 +39,10 @@ fn looking_through_a_record_changes_nothing() {
 
 #[test]
 fn lines_are_long_and_a_proved_result_is_not_a_percentage() {
-    assert!(
-        Table::studying("[Event \"\"]").settle().lines.iter().all(|line| line.moves.len() >= 16)
-    );
+    assert!(Table::studying("[Event \"\"]").settle().lines.iter().all(|it| it.steps.len() >= 16));
     let view = Table::studying("[Position \"c3w d4b\"]").settle();
     assert_eq!(view.evaluation.unwrap().text, "White wins by force in 1 ply");
-    assert_eq!(view.lines[0].prospects, "wins by force in 1 ply");
+    assert_eq!(view.lines[0].line.prospects, "wins by force in 1 ply");
 }
 
 #[test]
@@ -52,4 +52,17 @@ fn a_deletion_can_be_taken_back_and_a_studied_game_cannot_be_resigned() {
     assert_eq!(table.movetext(), "*");
     table.enter("restore,resign");
     assert_eq!(*table.session.tree(), crate::read(GAME));
+}
+
+#[test]
+fn a_line_or_a_proof_goes_into_the_tree_and_the_proof_stays_with_its_position() {
+    let mut table = Table::studying("[Position \"a1w b2w c3w e5b\"] [Event \"\"]");
+    table.enter("solve");
+    let proof = table.settle().proof.unwrap();
+    assert_eq!([&proof.steps[0].label, &proof.steps[1].label], ["1.", "1..."]);
+    let moves = Vec::from_iter(proof.steps.iter().map(|step| step.text.clone()));
+    table.apply(Action::Command(Command::Follow { moves: moves.clone(), to: 1 }));
+    assert_eq!(table.session.view().board, proof.steps[0].board);
+    assert_eq!(table.session.tree().main_line().moves().len(), moves.len());
+    assert_eq!(table.enter("first").proof, Some(proof));
 }

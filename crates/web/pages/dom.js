@@ -77,11 +77,6 @@ export function select(options, chosen = null) {
   return html("select", {}, ...items);
 }
 
-/** @returns {HTMLSelectElement} */
-export function selectRules() {
-  return select([["classic", "Classic (Lasker's)"], ["rejump", "Rejump (a column can be jumped again)"]]);
-}
-
 /**
  * @param {string} title
  * @param {...Child} children
@@ -132,6 +127,26 @@ export function showTrouble(text) {
  */
 export function markPart(name) {
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.textContent === name ? "page" : null;
+}
+
+/**
+ * A page that is a board with panels round it. Each is placed by its class, in `stage.css`.
+ * @param {string} title
+ * @param {string} className
+ * @param {...Child} parts
+ * @returns {HTMLElement}
+ */
+export function stage(title, className, ...parts) {
+  return html("div", { className: `stage ${className}` }, html("h1", { className: "unseen" }, title), ...parts);
+}
+
+/**
+ * @param {string} className
+ * @param {...Child} children
+ * @returns {HTMLDivElement}
+ */
+export function box(className, ...children) {
+  return html("div", { className }, ...children);
 }
 
 /**

@@ -1,89 +1,106 @@
-// Setting up a position. The server says whether it is a sound one.
+// Setting up a position. The shell says whether it is a sound one.
 
-/** @import { Colour, Columns } from "./types.js" */
+/** @import { Columns, PositionView } from "./types.js" */
 /** @import { Visit } from "./main.js" */
-import { ask, startGame } from "./api.js";
 import { Board } from "./board/board.js";
-import { button, card, errorLine, field, html, select, selectRules } from "./dom.js";
+import { drawColumn } from "./board/column.js";
+import { choices, selectRules, tool } from "./controls.js";
+import { box, errorLine, field, html, select, stage, svg } from "./dom.js";
+import { icon } from "./icons.js";
+import { address, positionAddress } from "./links.js";
+import { ask } from "./shell.js";
 
-const TOOLS = [["w", "White soldier"], ["W", "White officer"], ["b", "Black soldier"], ["B", "Black officer"], ["", "Take the top one off"]];
+const COUNTERS = [["w", "White soldier"], ["W", "White officer"], ["b", "Black soldier"], ["B", "Black officer"]];
 /** Both sides' counters together, which is as many as the board can draw on a square. */
 const TALLEST = 22;
+
+/**
+ * The columns in the editor's own text, which need not yet make a sound position.
+ * @param {string} text
+ * @returns {Columns}
+ */
+function columnsOf(text) {
+  return Object.fromEntries([...text.matchAll(/\b([a-g][1-7])([wWbB]+)/g)].map(([, square, counters = ""]) => [square, counters.slice(-TALLEST)]));
+}
+
+/** @returns {ReturnType<typeof choices>} */
+function palette() {
+  /** @type {[string, SVGElement, HTMLElement][]} */
+  const counters = COUNTERS.map(([counter = "", label]) =>
+    [counter, svg("svg", { viewBox: "-42 -26 84 52", "aria-hidden": "true" }, drawColumn(counter, { x: 0, y: 0 })), html("small", {}, label)]);
+  return choices("Choose a square to add this on top", [...counters, ["", icon("remove"), html("small", {}, "Take one off")]], "w");
+}
 
 /**
  * @param {Visit} visit
  * @returns {Promise<HTMLElement>}
  */
 export async function editorPage({ about, query, signal }) {
-  /** @type {Columns} */
-  let columns = {};
-  let tool = "w";
+  /** The position's text, after each earlier one. */
+  const versions = [""];
+  const current = () => versions.at(-1) ?? "";
   const [errors, attempt] = errorLine();
-  const [mover, rules] = [select([["white", "White"], ["black", "Black"]]), selectRules()];
+  const [counter, mover, rules] = [palette(), select([["w", "White"], ["b", "Black"]]), selectRules(query.get("rules"))];
   const text = html("input", { type: "text", spellcheck: false, autocapitalize: "off" });
   const board = new Board(about.squares, { choose: place });
+  const chosenRules = () => ({ rules: rules.value, draw: query.get("draw") });
 
   /** @returns {void} */
   function draw() {
-    board.show({ board: columns, viewer: "white", naming: "algebraic" });
+    text.value = current();
+    mover.value = /\s([wb])(\s+\d+)?$/.exec(current())?.[1] ?? mover.value;
+    undo.toggleAttribute("disabled", versions.length < 2);
+    board.show({ board: columnsOf(current()), viewer: "white", naming: "algebraic" });
     // In the address, it outlives a reload and a visit to the solver.
-    if (!signal.aborted) history.replaceState(null, "", `#/editor?${new URLSearchParams({ position: text.value })}`);
+    if (!signal.aborted) history.replaceState(null, "", address("editor", { position: current(), ...chosenRules() }));
+    attempt(async () => current() && ask("positions", current()));
   }
 
-  /** @returns {void} */
-  function changed() {
-    const listed = about.squares.filter((square) => columns[square]).map((square) => square + columns[square]);
-    text.value = listed.length ? `${listed.join(" ")} ${mover.value[0]} 0` : "";
+  /** @type {(next: string) => void} */
+  const change = (next) => {
+    if (next !== current()) versions.push(next);
     draw();
-    attempt(async () => text.value && ask("positions", text.value));
-  }
+  };
+
+  /** @type {(columns: Columns) => void} */
+  const arrange = (columns) => {
+    const listed = about.squares.filter((square) => columns[square]).map((square) => square + columns[square]);
+    change(listed.length ? `${listed.join(" ")} ${mover.value} 0` : "");
+  };
 
   /**
    * @param {string} square
    * @returns {void}
    */
   function place(square) {
-    const old = columns[square] ?? "";
-    columns = { ...columns, [square]: tool ? (tool + old).slice(-TALLEST) : old.slice(1) };
-    changed();
+    const columns = columnsOf(current());
+    arrange({ ...columns, [square]: counter.value ? counter.value + (columns[square] ?? "") : (columns[square] ?? "").slice(1) });
   }
 
-  /**
-   * @param {string} position
-   * @returns {Promise<void>}
-   */
-  async function load(position) {
-    /** @type {{ board: Columns, mover: Colour, text: string }} */
-    const read = await ask("positions", position);
-    [columns, mover.value, text.value] = [read.board, read.mover, read.text];
-    draw();
-  }
-
-  /** @type {(query: string) => Promise<void>} */
-  const study = (query) => attempt(async () => {
-    await ask("positions", text.value);
-    await startGame({ kind: "study", text: text.value, rules: rules.value }, query);
+  /** @type {(given: string) => Promise<string>} */
+  const standard = (given) => ask("positions", given).then((/** @type {PositionView} */ read) => read.text, () => given);
+  /** @type {(next: () => string) => () => Promise<void>} */
+  const leaveFor = (next) => () => attempt(async () => {
+    if (!current()) throw new Error("The board is empty.");
+    await ask("positions", current());
+    location.hash = next();
   });
-  const tools = TOOLS.map(([counter = "", label]) => {
-    const radio = html("input", { type: "radio", name: "tool", checked: counter === tool, onchange: () => (tool = counter) });
-    return html("label", { className: "choice" }, radio, label);
-  });
-  mover.onchange = changed;
-  text.onchange = () => attempt(() => load(text.value));
-  text.value = query.get("position") ?? "";
-  draw();
-  if (text.value) await attempt(() => load(text.value));
-
-  const panel = card(
-    "Set up a position",
-    html("fieldset", {}, html("legend", {}, "Choose a square to put this on top of it"), ...tools),
-    html("div", { className: "buttons" }, button("Starting position", () => attempt(() => load("startpos"))), button("Clear", () => {
-      columns = {};
-      changed();
-    })),
-    html("div", { className: "fields" }, field("To move", mover), field("Rules", rules), field("As text", text)),
-    html("div", { className: "buttons" }, button("Study it", () => study(""), "primary"), button("Solve it", () => study("?solve"))),
-    errors,
+  const undo = tool("undo", "Undo", () => versions.pop() !== undefined && draw());
+  const tools = box(
+    "tools",
+    undo,
+    tool("no", "Clear", () => change("")),
+    tool("start", "Reset", async () => change(await standard("startpos"))),
+    tool("study", "Study", leaveFor(() => positionAddress(current(), chosenRules())), "primary"),
+    tool("solve", "Solve", leaveFor(() => `${positionAddress(current(), chosenRules())}&solve`)),
+    tool("play", "Play", leaveFor(() => address("play", { position: current(), ...chosenRules(), side: mover.value === "w" ? "white" : "black" }))),
   );
-  return html("div", { className: "table" }, html("h1", { className: "unseen" }, "Position editor"), html("div", { className: "seat" }, board.element), panel);
+  mover.onchange = () => arrange(columnsOf(current()));
+  rules.onchange = draw;
+  text.onchange = async () => change(await standard(text.value));
+  versions[0] = query.get("position") ? await standard(query.get("position") ?? "") : "";
+  draw();
+  counter.element.classList.add("palette");
+  const form = box("body fields", errors, field("To move", mover), field("Rules", rules), field("As text", text));
+  return stage("Position editor", "simple editor", box("seat", board.element), box("lead", counter.element), box("controls", tools), form);
 }

@@ -1,15 +1,15 @@
 // Shows the page that the address's fragment names.
 
 /** @import { About } from "./types.js" */
-import { ask } from "./api.js";
+import { guardDoubleClicks } from "./controls.js";
 import { button, card, fill, html, markPart, showTrouble } from "./dom.js";
 import { editorPage } from "./editor.js";
-import { gamePage } from "./game/page.js";
+import { gamePage, studyPage } from "./game/page.js";
+import { gamesPage } from "./games.js";
 import { learnPage } from "./learn.js";
 import { playPage } from "./play.js";
 import { puzzlesPage } from "./puzzles.js";
-import { linkPage, studyPage } from "./study.js";
-import { trainPage } from "./train.js";
+import { ask } from "./shell.js";
 
 /**
  * What a page is given. `signal` is aborted when the user leaves the page.
@@ -21,11 +21,12 @@ const PAGES = new Map([
   ["play", ["Play", playPage]],
   ["game", ["Game", gamePage]],
   ["study", ["Study", studyPage]],
-  ["open", ["Study", linkPage]],
+  ["open", ["Study", studyPage]],
+  ["games", ["Games", gamesPage]],
   ["editor", ["Study", editorPage]],
   ["puzzles", ["Puzzles", puzzlesPage]],
   ["learn", ["Learn", learnPage]],
-  ["train", ["Train", trainPage]],
+  ["train", ["Train", async (visit) => (await import("./train/page.js")).trainPage(visit)]],
 ]);
 /** A page that comes sooner than this replaces the last one with no flash between. */
 const PATIENCE_MS = 200;
@@ -40,7 +41,7 @@ async function route() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
-  const [fragment = "", query = ""] = location.hash.replace(/^#\/?/, "").split("?");
+  const [, fragment = "", query = ""] = /^#?\/?([^?]*)\??(.*)/.exec(location.hash) ?? [];
   const [name = "", ...path] = fragment.split("/");
   const [title, page] = PAGES.get(name) ?? ["Play", playPage];
   document.title = `${title} · Lasca`;
@@ -50,6 +51,7 @@ async function route() {
   let content;
   try {
     about ??= /** @type {About} */ (await ask("about"));
+    /** @type {HTMLElement} */ (document.querySelector("nav a[href='#/train']")).hidden = !about.runs_folder;
     content = await page({ about, path: path.map(decodeURIComponent), query: new URLSearchParams(query), signal });
   } catch (error) {
     const reason = html("p", { role: "alert" }, /** @type {Error} */ (error).message);
@@ -64,5 +66,6 @@ async function route() {
   scrollTo(0, 0);
 }
 
+guardDoubleClicks();
 addEventListener("hashchange", route);
 route();

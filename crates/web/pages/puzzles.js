@@ -1,130 +1,121 @@
-// The list of puzzles, and one of them on the board.
+// A puzzle on the board, with the filters and the list beside it.
 
+/** @import { ListedPuzzle, PuzzleList, View } from "./types.js" */
 /** @import { Visit } from "./main.js" */
-import { ask, startGame } from "./api.js";
 import { Board } from "./board/board.js";
-import { button, card, errorLine, field, fill, html, select, setText } from "./dom.js";
+import { iconButton, showOnly, tool } from "./controls.js";
+import { box, capitalised, field, html, select, setText, stage } from "./dom.js";
 import { movePrompt } from "./game/prompt.js";
-import { follow } from "./socket.js";
+import { listenForSteps } from "./game/steps.js";
+import { address, positionAddress } from "./links.js";
+import { ask } from "./shell.js";
+import { sound, soundSwitch } from "./sound.js";
+import { follow } from "./table.js";
 
-/** @typedef {{ number: number, difficulty: number, themes: string[], credit: "aided" | "unaided" | null }} Listed */
+/** @typedef {{ difficulty: string, theme: string }} Filter */
 
 const CREDITS = { unaided: "solved", aided: "solved with help" };
+const BETWEEN_MOVES_MS = 1100;
 
 /**
- * @param {Visit} visit
- * @returns {Promise<HTMLElement>}
+ * @param {ListedPuzzle[]} puzzles
+ * @param {Filter} filter
+ * @returns {ListedPuzzle[]}
  */
-export async function puzzlesPage(visit) {
-  /** @type {{ puzzles: Listed[] }} */
-  const { puzzles } = await ask("puzzles");
-  return visit.path[0] ? boardPage(visit, puzzles) : listPage(visit, puzzles);
+function filtered(puzzles, { difficulty, theme }) {
+  return puzzles.filter((puzzle) => (!difficulty || `${puzzle.difficulty}` === difficulty) && (!theme || puzzle.themes.includes(theme)));
 }
 
 /**
- * @param {Listed} puzzle
- * @param {string} theme The theme being practised, or "".
- * @returns {string}
+ * The unsolved puzzle that is nearest to the solver's form. Of equals, it is the first after `last`.
+ * @param {PuzzleList} list
+ * @param {Filter} filter
+ * @param {number} last
+ * @returns {ListedPuzzle | undefined}
  */
-function address(puzzle, theme) {
-  return `#/puzzles/${puzzle.number}${theme && `?theme=${encodeURIComponent(theme)}`}`;
+function choose({ puzzles, form }, filter, last) {
+  /** @type {(puzzle: ListedPuzzle) => number} */
+  const rank = ({ number, credit, difficulty }) => (number === last ? 1000 : 0) + (credit ? 100 : 0) + 2 * Math.abs(difficulty - form) + (number < last ? 1 : 0);
+  return filtered(puzzles, filter).sort((a, b) => rank(a) - rank(b))[0];
 }
 
 /**
- * @param {Listed[]} puzzles
- * @param {string} theme
- * @returns {Listed[]}
+ * @param {ListedPuzzle[]} puzzles
+ * @param {Filter} filter
+ * @param {number} current
+ * @returns {HTMLElement[]}
  */
-function withTheme(puzzles, theme) {
-  return puzzles.filter(({ themes }) => !theme || themes.includes(theme));
-}
-
-/**
- * @param {Visit} visit
- * @param {Listed[]} puzzles
- * @returns {HTMLElement}
- */
-function listPage({ query }, puzzles) {
-  const names = [...new Set(puzzles.flatMap(({ themes }) => themes))].sort();
-  const theme = select([["", "Any"], ...names.map((name) => /** @type {[string, string]} */ ([name, name]))], query.get("theme"));
-  const [grades, next] = [html("div", { className: "stack" }), html("a", { className: "button primary" }, "Solve the next one")];
-  /** @type {(puzzle: Listed) => HTMLElement} */
-  const link = (puzzle) => {
-    const label = `Puzzle ${puzzle.number}${puzzle.credit ? `, ${CREDITS[puzzle.credit]}` : ""}`;
-    return html("li", {}, html("a", { href: address(puzzle, theme.value), className: puzzle.credit ?? "", title: label, ariaLabel: label }, `${puzzle.number}`));
+function browser(puzzles, filter, current) {
+  /** @type {(key: keyof Filter, values: string[]) => HTMLElement} */
+  const chooser = (key, values) => {
+    const offered = [...new Set(values)].sort().filter((value) => filtered(puzzles, { ...filter, [key]: value }).length);
+    const element = select([["", "Any"], ...offered.map((value) => /** @type {[string, string]} */ ([value, capitalised(value)]))], filter[key]);
+    element.onchange = () => (location.hash = address("puzzles", { ...filter, [key]: element.value }));
+    return field(capitalised(key), element);
   };
-  /** @type {() => void} */
-  const draw = () => {
-    const shown = withTheme(puzzles, theme.value);
-    const first = shown.find(({ credit }) => !credit) ?? shown[0];
-    if (first) next.href = address(first, theme.value);
-    fill(grades, ...[...new Set(shown.map(({ difficulty }) => difficulty))].map((grade) => {
-      const own = shown.filter(({ difficulty }) => difficulty === grade);
-      const solved = own.filter(({ credit }) => credit).length;
-      return card(`Difficulty ${grade}`, html("p", { className: "note" }, `${solved} of ${own.length} solved`), html("ol", { className: "tiles" }, ...own.map(link)));
-    }));
-  };
-  theme.onchange = draw;
-  draw();
-  const about = html("p", {}, "In each, one first move is the fastest forced win. Every one comes from a game, and is proved.");
-  const top = card("Puzzles", about, html("div", { className: "buttons" }, next, field("Theme", theme)));
-  return html("div", { className: "narrow stack" }, html("h1", { className: "unseen" }, "Puzzles"), top, grades);
-}
-
-/**
- * @param {Visit} visit
- * @param {Listed[]} puzzles
- * @returns {Promise<HTMLElement>}
- */
-async function boardPage({ about, path, query, signal }, puzzles) {
-  const [number, theme] = [Number(path[0]), query.get("theme") ?? ""];
-  const listed = puzzles[number - 1];
-  if (!listed) throw new Error(`There are ${puzzles.length} puzzles.`);
-  const following = withTheme(puzzles, theme).find((puzzle) => puzzle.number > number && !puzzle.credit);
-  const [task, feedback] = [html("p", { className: "task" }), html("p", { className: "feedback", role: "status" })];
-  const [errors, attempt] = errorLine();
-  let start = "";
-  const board = new Board(about.squares, { choose: (square) => send("choose", square), letGo: () => send("let_go") });
-  const [again, hint, solution] = [button("Try again", () => send("undo"), "primary"), button("Hint", () => send("hint")), button("Show the solution", () => send("solve"))];
-  const study = button("Study", () => send("study"));
-  const onward = html("a", { className: "button", href: following ? address(following, theme) : "#/puzzles" });
-
-  const { send, ready } = follow(() => `puzzles/${number}`, signal, ({ view }) => {
-    const [wasRefuted, wasSolved] = [!again.hidden, hint.hidden];
-    const [isRefuted, isSolved] = [view.puzzle?.stage === "refuted", view.puzzle?.stage === "solved"];
-    start ||= view.position;
-    if (view.puzzle?.stage === "studied") return leave();
-    board.show(view);
-    setText(task, view.status);
-    setText(feedback, view.message ?? "");
-    setText(onward, isSolved ? "Next puzzle" : "Skip");
-    feedback.classList.toggle("good", !isRefuted);
-    onward.classList.toggle("primary", isSolved);
-    [again.hidden, hint.hidden, solution.hidden] = [!isRefuted, isSolved, isSolved];
-    if (isRefuted && !wasRefuted) again.focus({ preventScroll: true });
-    if (!isRefuted && wasRefuted) hint.focus({ preventScroll: true });
-    if (isSolved && !wasSolved) onward.focus({ preventScroll: true });
+  const shown = filtered(puzzles, filter);
+  const tiles = shown.map(({ number, credit, was_helped }) => {
+    const label = `Puzzle ${number}${credit ? `, ${CREDITS[credit]}` : was_helped ? ", help taken" : ""}`;
+    const link = { href: address(`puzzles/${number}`, filter), className: credit ?? (was_helped ? "helped" : ""), title: label, ariaLabel: label, ariaCurrent: number === current ? "page" : null };
+    return html("li", {}, html("a", link, `${number}`));
   });
-  let isLeaving = false;
-  /** @type {() => void} */
-  const leave = () => {
-    if (!isLeaving) attempt(() => startGame({ kind: "study", text: start }));
-    isLeaving = true;
-  };
-  // The list of puzzles is the page's, so it is the page that goes on to the next.
-  const prompt = movePrompt((command, text) => (/^\s*(skip|next|new)\s*$/i.test(`${text}`) ? onward.click() : send(command, text)));
-  await ready;
+  const count = html("summary", {}, `${shown.filter(({ credit }) => credit).length} of ${shown.length} solved`);
+  const filters = box("pairs", chooser("difficulty", puzzles.map(({ difficulty }) => `${difficulty}`)), chooser("theme", puzzles.flatMap(({ themes }) => themes)));
+  return [filters, html("details", {}, count, html("ol", { className: "tiles" }, ...tiles))];
+}
 
-  const facts = [`Difficulty ${listed.difficulty} of 5`, listed.credit && `${CREDITS[listed.credit]} before`].filter(Boolean).join(", ");
-  const panel = card(
-    `Puzzle ${number}`,
-    html("p", { className: "note" }, `${facts}. A ply is one side's move.`),
-    task,
-    feedback,
-    html("div", { className: "buttons" }, again, hint, solution, onward, study),
-    prompt,
-    errors,
-    html("a", { href: `#/puzzles${theme && `?theme=${encodeURIComponent(theme)}`}` }, "All puzzles"),
-  );
-  return html("div", { className: "table lesson" }, html("h1", { className: "unseen" }, "Puzzles"), html("div", { className: "seat" }, board.element), panel);
+/**
+ * Without a number, it is the puzzle that suits the filters and the solver's form.
+ * @param {Visit} visit
+ * @returns {Promise<HTMLElement>}
+ */
+export async function puzzlesPage({ about, path, query, signal }) {
+  /** @type {PuzzleList} */
+  const list = await ask("puzzles");
+  const filter = { difficulty: query.get("difficulty") ?? "", theme: query.get("theme") ?? "" };
+  const listed = path[0] ? list.puzzles[Number(path[0]) - 1] : choose(list, filter, Number(query.get("after")));
+  if (!listed) throw new Error(path[0] ? `There are ${list.puzzles.length} puzzles.` : "No puzzle has that theme at that difficulty.");
+  const { number } = listed;
+  if (!signal.aborted) history.replaceState(null, "", address(`puzzles/${number}`, filter));
+
+  const [task, message, tools] = [html("p", { className: "status" }), html("p", { className: "message", role: "status" }), box("tools")];
+  const facts = html("span", { className: "note" });
+  /** @type {View | undefined} */
+  let last;
+  let [start, playback] = ["", 0];
+  /** Any command of the solver's ends the playing of an answer. @type {typeof table.send} */
+  const send = (...order) => {
+    clearInterval(playback);
+    table.send(...order);
+  };
+  const board = new Board(about.squares, { choose: (square) => send("choose", square), letGo: () => send("let_go"), isStepped: true });
+  const onward = address("puzzles", { ...filter, after: `${number}` });
+  const [again, next, skip] = [tool("undo", "Try again", () => send("undo"), "primary"), tool("forward", "Next puzzle", onward, "primary"), tool("last", "Skip", onward)];
+  const [hint, solution, study] = [tool("hint", "Hint", () => send("hint")), tool("solve", "Solution", () => send("solve")), tool("study", "Study", () => send("study"))];
+  const steps = box("steps", iconButton("back", "Previous move", () => send("back")), iconButton("forward", "Next move", () => send("forward")), soundSwitch());
+
+  const table = follow({ kind: "puzzle", number }, signal, ({ view }) => {
+    const { stage: now, judgement, credit } = view.puzzle ?? {};
+    const isNew = now !== last?.puzzle?.stage;
+    [start, last] = [start || view.position, view];
+    if (now === "studied") return void (isNew && (location.hash = positionAddress(start, { rules: view.rules.variant })));
+    const isAnswer = now === "refuted" || now === "shown";
+    board.show({ ...view, judgement });
+    setText(task, now === "solved" ? "Solved!" : view.status);
+    setText(message, view.message ?? (now === "open" ? "A ply is one side's move." : ""));
+    setText(facts, [`Difficulty ${listed.difficulty}`, credit === "aided" ? "help taken" : listed.credit && `${CREDITS[listed.credit]} before`].filter(Boolean).join(" · "));
+    message.classList.toggle("error", now === "refuted");
+    showOnly(tools, now === "solved" ? [next, study] : [isAnswer ? again : hint, now !== "shown" && solution, study, skip]);
+    if (isNew && now === "solved") next.focus({ preventScroll: true });
+    if (isNew && (now === "solved" || now === "refuted")) sound(now === "solved" ? "good" : "bad");
+    if (isNew) clearInterval(playback);
+    if (isNew && isAnswer) playback = setInterval(() => (last?.has_next ? table.send("forward") : clearInterval(playback)), BETWEEN_MOVES_MS);
+  });
+  signal.addEventListener("abort", () => clearInterval(playback));
+  listenForSteps(send, signal);
+  // The list of puzzles is the page's, so it is the page that goes on to the next.
+  const prompt = movePrompt((command, text) => (/^\s*(skip|next|new)\s*$/i.test(`${text}`) ? (location.hash = onward) : send(command, text)));
+  await table.ready;
+  const heading = box("heading", html("h2", {}, `Puzzle ${number}`), facts);
+  return stage("Puzzles", "simple puzzle", box("seat", board.element), box("lead", heading, task, message), box("controls", tools, steps), box("body fields", ...browser(list.puzzles, filter, number), prompt));
 }

@@ -1,51 +1,51 @@
-/** @import { GameRecord, State } from "./types.js" */
-import { SERVER_GONE, ask } from "./api.js";
+/** @import { GameRecord, State, Topic } from "./types.js" */
+/** @import { Line } from "./shell.js" */
 import { showTrouble } from "./dom.js";
+import { openTable } from "./shell.js";
 
 /** @typedef {(command: string, argument?: unknown, at?: number) => void} Send */
 
-const RETRY_MS = 1500;
+const [FIRST_RETRY_MS, RETRY_MS] = [100, 1500];
 
 /**
- * Follows a game until `signal` is aborted, and joins it again whenever the line is lost. It
- * resolves once the first state has been shown.
- * @param {() => string} path Asked at each try, since a game can move to another file.
+ * Follows a board until `signal` is aborted, and opens it again whenever the line is lost. It is
+ * `ready` once the first state has been shown.
+ * @param {Topic} topic
  * @param {AbortSignal} signal
- * @param {(state: State, record: GameRecord | null) => void} show The record comes only when it changes.
+ * @param {(state: State, record: GameRecord) => void} show The record is the same object until it changes.
  * @returns {{ send: Send, ready: Promise<void> }}
  */
-export function follow(path, signal, show) {
-  /** @type {WebSocket} */
-  let socket;
+export function follow(topic, signal, show) {
+  /** @type {Line} */
+  let line;
+  /** @type {GameRecord} */
+  let record;
   /** @type {Promise<void>} */
   const ready = new Promise((resolve, reject) => {
     /** @returns {void} */
     const connect = () => {
       if (signal.aborted) return;
-      let refusal = "";
-      socket = new WebSocket(`ws://${location.host}/api/${path()}`);
-      socket.onmessage = (event) => {
-        const message = JSON.parse(event.data);
+      let [refusal, wasShown] = ["", false];
+      /** @type {(text: string) => void} */
+      const hear = (text) => {
+        /** @type {{ error?: string, state: State, record: GameRecord | null }} */
+        const message = JSON.parse(text);
         refusal = message.error ?? "";
         if (refusal) return reject(new Error(refusal));
-        showTrouble("");
-        show(message.state, message.record);
+        const { id, save_error } = message.state;
+        [record, wasShown, topic] = [message.record ?? record, true, id ? { kind: "game", id } : topic];
+        showTrouble(save_error ? `This game is not being saved (${save_error}). Download it to keep it.` : "");
+        show(message.state, record);
         resolve();
       };
-      socket.onclose = async () => {
-        // A plain request can tell a missing server from a stale token, which a socket cannot.
-        const cause = refusal || (await ask("about").then(() => SERVER_GONE, (error) => error.message));
+      line = openTable(topic, hear, (reason) => {
         if (signal.aborted) return;
-        showTrouble(cause);
-        setTimeout(connect, RETRY_MS);
-      };
+        showTrouble(refusal || reason || (wasShown ? "" : "The board could not be opened."));
+        setTimeout(connect, wasShown ? FIRST_RETRY_MS : RETRY_MS);
+      });
     };
     connect();
   });
-  signal.addEventListener("abort", () => socket.close());
-  /** @type {Send} */
-  const send = (command, argument, at) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, with: argument, at }));
-  };
-  return { send, ready };
+  signal.addEventListener("abort", () => line.close());
+  return { send: (command, argument, at) => line.send({ command, with: argument, at }), ready };
 }

@@ -1,12 +1,12 @@
-use crate::folder::Folder;
+use crate::games::Games;
 use crate::guard::Token;
-use crate::players::Players;
+use crate::runs::Runs;
 use crate::table::Tables;
 
 /// What every request shares.
 pub(crate) struct App {
     pub token: Token,
-    pub games: Folder,
-    pub players: Players,
+    pub games: Games,
+    pub runs: Runs,
     pub tables: Tables,
 }

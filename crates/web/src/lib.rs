@@ -9,9 +9,9 @@ mod games;
 mod guard;
 mod live;
 mod pages;
-mod players;
 mod refusal;
 mod runner;
+mod runs;
 mod table;
 mod wire;
 
@@ -27,8 +27,9 @@ use lasca_search::Stop;
 
 use app::App;
 use folder::Folder;
+use games::Games;
 use guard::Token;
-use players::Players;
+use runs::Runs;
 use table::Tables;
 pub use wire::typescript;
 
@@ -45,9 +46,8 @@ impl Server {
     ///
     /// `games` is the folder of records, which is made when the first game is. `runs` is only read.
     pub fn bind(port: u16, games: &Path, runs: &Path) -> std::io::Result<Self> {
-        let (games, players) =
-            (Folder(games.to_owned()), Players { runs: Folder(runs.to_owned()) });
-        let app = App { token: Token::random(), games, players, tables: Tables::default() };
+        let (games, runs) = (Games(Folder(games.to_owned())), Runs(Folder(runs.to_owned())));
+        let app = App { token: Token::random(), games, runs, tables: Tables::default() };
         Ok(Self { listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, app: Arc::new(app) })
     }
 

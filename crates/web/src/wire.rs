@@ -1,72 +1,21 @@
-//! The JSON that the pages are sent, from which their TypeScript declarations are made.
+//! TypeScript declarations for the JSON that the pages are sent.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
-use lasca_rules::Square;
-use lasca_study::Lesson;
-use lasca_study::view::{RecordView, View};
-use serde::{Deserialize, Serialize};
+use lasca_report::Dashboard;
+use lasca_study::app::{
+    About, GameRecord, ListedGame, Opponents, PositionView, PuzzleList, State, Topic,
+};
 use ts_rs::{Config, TS, TypeVisitor};
 
-#[derive(Serialize, TS)]
-pub(crate) struct About {
-    /// In the order of Lasker's numbers.
-    pub squares: Vec<Square>,
-    pub levels: Vec<LevelName>,
-    pub lessons: Vec<Lesson>,
-    pub games_folder: String,
-    pub runs_folder: String,
-    pub max_upload_bytes: usize,
-}
+use crate::runs::{RunList, SelfPlayGame};
 
-#[derive(Serialize, TS)]
-pub(crate) struct LevelName {
-    pub number: u8,
-    pub name: Option<&'static str>,
-}
-
-#[derive(Serialize, TS)]
-pub(crate) struct Player {
-    pub id: String,
-    pub name: String,
-    pub generations: Vec<u32>,
-}
-
-/// A game in the folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub(crate) struct GameId {
-    pub file: String,
-    /// From 1.
-    pub number: usize,
-}
-
-#[derive(Serialize, TS)]
-pub(crate) struct GameSummary {
-    pub title: String,
-    pub plies: usize,
-    pub result: &'static str,
-    pub is_in_play: bool,
-}
-
-#[derive(Serialize, TS)]
-pub(crate) struct State {
-    pub id: Option<GameId>,
-    pub view: View,
-    pub is_solved: Option<bool>,
-    pub save_error: Option<String>,
-}
-
-#[derive(Serialize, TS)]
-pub(crate) struct GameRecord {
-    pub tree: RecordView,
-    pub text: String,
-}
-
-/// The declarations of the types above, and of all that they hold.
+/// The declarations of every answer, and of all that it holds.
 pub fn typescript() -> String {
     let mut found = Declarations(BTreeMap::new());
-    <(About, Player, GameSummary, State, GameRecord)>::visit_generics(&mut found);
+    <(About, Opponents, PositionView, PuzzleList, ListedGame, Topic, State, GameRecord)>::visit_generics(&mut found);
+    <(RunList, Dashboard, SelfPlayGame)>::visit_generics(&mut found);
     found.0.into_values().collect()
 }
 

@@ -1,34 +1,40 @@
-// The real program in a scratch folder, and real Chromium on it.
+// The real program in a scratch folder, and a real browser on it.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PROGRAM = process.env.LASCA ?? fileURLToPath(new URL("../../../target/release/lasca", import.meta.url));
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+function find(variable, names) {
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? places.find(existsSync);
-  if (!found) throw new Error("Chromium is not on the PATH; install it, or set CHROMIUM");
+  const found = process.env[variable] ?? places.find(existsSync);
+  if (!found) throw new Error(`${names[0]} is not on the PATH; install it, or set ${variable}`);
   return found;
 }
+
+const BROWSERS = {
+  chromium: () => chromium.launch({ executablePath: find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]) }),
+  // This channel drives an ordinary Firefox, over WebDriver BiDi.
+  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: find("FIREFOX", ["firefox-esr", "firefox"]) }),
+};
 
 export class App {
   folder = mkdtempSync(join(tmpdir(), "lasca-"));
   /** What went wrong in any page: a script's error, or something that the security policy blocked. */
   faults = [];
 
-  static async start() {
+  static async start(browser = "chromium") {
     const app = new App();
     mkdirSync(join(app.folder, "games"));
     await app.serve();
-    app.browser = await chromium.launch({ executablePath: findChromium() });
+    app.browser = await BROWSERS[browser]();
     return app;
   }
 
@@ -52,6 +58,29 @@ export class App {
 
   run(...words) {
     return execFileSync(PROGRAM, words, { cwd: this.folder, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+  }
+
+  /** Kills the server, starts another on the same port, and brings a tab back to its page. */
+  async restart(page) {
+    const { hash } = new URL(page.url());
+    await this.kill();
+    await this.serve(new URL(this.origin).port);
+    await page.goto(this.address + hash);
+  }
+
+  files() {
+    return readdirSync(join(this.folder, "games")).filter((name) => name.endsWith(".txt"));
+  }
+
+  /** The record of the game that a tab shows, once it matches a pattern. */
+  async saved(page, pattern) {
+    const read = async () => {
+      const [, file] = /#\/game\/([^/]+)/.exec(await page.evaluate(() => location.hash)) ?? [];
+      return file ? this.read(decodeURIComponent(file)) : "";
+    };
+    for (let tries = 0; tries < 300 && !pattern.test(await read()); tries++) await page.waitForTimeout(50);
+    assert.match(await read(), pattern);
+    return read();
   }
 
   read(file) {
@@ -84,7 +113,9 @@ export class App {
 
 export const square = (page, name) => page.locator(`.board button[value=${name}]`);
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const sees = (page, text) => page.locator("main, #trouble").getByText(text).first().waitFor();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
+export const pick = (page, name) => page.getByRole("radio", { name, exact: true }).check();
+export const sees = (page, text) => page.locator("main, #trouble").getByText(text).filter({ visible: true }).first().waitFor();
 /** Waits until a square's label, which is what a screen reader says, has some text in it. */
 export const holds = (page, name, text) => page.locator(`.board[aria-busy=false] button[value=${name}][aria-label*="${text}"]`).waitFor();
 
@@ -95,4 +126,17 @@ export async function click(page, ...names) {
 export async function type(page, text) {
   await page.getByLabel("Type a move").fill(text);
   await page.keyboard.press("Enter");
+}
+
+/** Starts a game from the Play page, with these choices. */
+export async function play(page, ...choices) {
+  for (const name of choices) await pick(page, name);
+  await page.locator(".start").click();
+  await page.locator(".game .board").waitFor();
+}
+
+/** Opens one of the panels below the moves, unless it is open. */
+export async function panel(page, name) {
+  const tab = page.locator(".names").getByRole("button", { name });
+  if ((await tab.getAttribute("aria-expanded")) !== "true") await tab.click();
 }

@@ -37,7 +37,7 @@ for (let round = 0; round < ROUNDS; round++) {
   await square(page, "d4").click();
   moves.push(await page.evaluate(() => window.drawn));
   await holds(page, "d4", "white soldier");
-  await press(page, "Back (Left)");
+  await press(page, "Previous move");
   await holds(page, "c3", "can move");
 }
 report("from the click to the move's first frame", moves);

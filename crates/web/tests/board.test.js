@@ -26,7 +26,7 @@ test("a multiple capture is entered hop by hop, and each prisoner is seen to go 
   await click(page, "c5", "a3", "c1");
   await holds(page, "c1", "white officer, on black officer, on 3 black soldiers");
 
-  await press(page, "Back (Left)");
+  await press(page, "Previous move");
   await holds(page, "d2", "black officer");
   await page.evaluate(() => {
     const animate = Element.prototype.animate;
@@ -36,10 +36,10 @@ test("a multiple capture is entered hop by hop, and each prisoner is seen to go 
       return animate.apply(this, how);
     };
   });
-  await press(page, "On (Right)");
+  await press(page, "Next move");
   await holds(page, "c1", "3 black soldiers");
   assert.deepEqual(await page.evaluate(() => window.moved), Array(4).fill(["column", "prisoner"]).flat());
-  assert.match(app.read("ring.txt"), /1\. c1xe3xc5xa3xc1/);
+  await app.saved(page, /1\. c1xe3xc5xa3xc1/);
 });
 
 test("a dragged soldier is promoted on the far rank", async () => {
@@ -57,10 +57,10 @@ test("a move can be made by touch, by keys alone, or by typing, on a flipped and
   for (const name of ["c3", "d4"]) await square(page, name).tap();
   await holds(page, "d4", "white soldier");
   await square(page, "c5").focus();
-  for (const key of ["ArrowRight", "Enter", "ArrowLeft", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Shift+ArrowRight", "Enter", "Shift+ArrowLeft", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await holds(page, "c3", "black soldier, on white soldier");
   assert.match(await page.locator("#announcer").textContent(), /Black: e5xc3\. White must capture/);
-  await press(page, "Flip");
+  await press(page, "Flip the board");
   await press(page, "Lasker's numbers");
   await type(page, "5-9-13");
   await holds(page, "d4", "13: white soldier, on black soldier");
@@ -72,13 +72,13 @@ test("an engine's late answer is never shown for another position", async () => 
   const states = [];
   const listen = (page) => page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => states.push(JSON.parse(payload).state.view)));
   const page = await app.study("late.txt", "c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4", {}, listen);
-  await page.getByLabel("Best lines").locator(".line:not(.absent)").first().waitFor();
+  await page.getByLabel("Best lines").locator(".line").first().waitFor();
   await press(page, "Deeper");
   for (const key of [...Array(6).fill("ArrowRight"), "Home", "End", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.getByLabel("Best lines").getByText(/^d6xb4/).waitFor();
+  await page.getByLabel("Best lines").getByText(/^3\.\.\. d6xb4/).waitFor();
   const analysed = states.filter(({ lines }) => lines.length);
   assert.ok(new Set(analysed.map(({ node }) => node)).size > 1);
-  for (const { lines, legal } of analysed) assert.ok(lines.every(({ moves }) => legal.includes(moves[0])));
+  for (const { lines, legal } of analysed) assert.ok(lines.every(({ steps }) => legal.includes(steps[0].text)));
 });
 
 test("a move taken back while the engine thinks gets no answer", async () => {
@@ -89,13 +89,24 @@ test("a move taken back while the engine thinks gets no answer", async () => {
   await type(page, "g1-f2");
   await page.locator(".moves").getByRole("button", { name: /[ag]7-/ }).waitFor();
   await sees(page, "White to move");
-  assert.match(app.read("back.txt"), /1\. g1-f2 \(1\. c3-d4\) 1\.\.\. [ag]7-..\s\*/);
+  await app.saved(page, /1\. g1-f2 \(1\. c3-d4\) 1\.\.\. [ag]7-..\s\*/);
 });
 
 test("an engine's answer does not undo a step to another page", async () => {
   const page = await app.study("leaving.txt", "c3-d4 e5xc3");
   await page.evaluate(() => history.replaceState(null, "", "#/learn"));
-  await press(page, "On (Right)");
+  await press(page, "Next move");
   await sees(page, "Black must capture");
   assert.match(page.url(), /#\/learn$/);
+});
+
+test("Left and Right step after a click on the board, and from an empty prompt", async () => {
+  const page = await app.study("keys.txt", '[Event "keys"]');
+  await click(page, "c3", "d4");
+  await holds(page, "d4", "white soldier");
+  await page.keyboard.press("ArrowLeft");
+  await holds(page, "c3", "can move");
+  await page.getByLabel("Type a move").focus();
+  await page.keyboard.press("ArrowRight");
+  await holds(page, "d4", "white soldier");
 });

@@ -1,6 +1,6 @@
 //! Comparing configs that each have several runs, as a sweep does.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Spread;
 use super::difference::Difference;
@@ -10,14 +10,14 @@ const ERROR: f64 = 0.05;
 const NOISE_OF_A_PAIR: f64 = 180.0;
 
 /// Each config's lead over the baseline.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Comparison {
     configs: Vec<ConfigResult>,
     /// Which leads are real, in words.
     pub verdict: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct ConfigResult {
     name: String,
     /// The runs that were finished.

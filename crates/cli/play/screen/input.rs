@@ -61,8 +61,8 @@ impl Screen<'_> {
             KeyCode::Right => self.move_cursor(2, 0),
             KeyCode::Up => self.move_cursor(0, 1),
             KeyCode::Down => self.move_cursor(0, -1),
-            KeyCode::PageUp => self.enter("undo"),
-            KeyCode::PageDown => self.enter("redo"),
+            KeyCode::PageUp => self.obey(Command::Back),
+            KeyCode::PageDown => self.obey(Command::Forward),
             KeyCode::Home => self.enter("first"),
             KeyCode::End => self.enter("last"),
             _ => {}

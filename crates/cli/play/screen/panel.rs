@@ -107,7 +107,7 @@ fn advice(view: &View, width: usize) -> Vec<Line<'static>> {
     }
     if view.shows_lines {
         lines.push(format!("Best for {}:", view.mover).into());
-        let line = |rank: usize| view.lines.get(rank).map(|line| best_line(line, width));
+        let line = |rank: usize| view.lines.get(rank).map(|line| best_line(&line.line, width));
         lines.extend((0..3).map(|rank| Line::from(line(rank).unwrap_or_default())));
     }
     lines

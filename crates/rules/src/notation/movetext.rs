@@ -1,6 +1,6 @@
 //! Building a tree from the moves, marks, comments and variations below a game's tags.
 
-use std::mem;
+use std::{iter, mem};
 
 use super::error::RecordError;
 use super::titles::take_title;
@@ -12,7 +12,7 @@ use crate::{GameTree, Glyph, Move, MoveError, NodeId, Outcome};
 pub(super) struct Movetext<'t> {
     tree: &'t mut GameTree,
     at: NodeId,
-    /// For each variation that is open, the move that it is an alternative to.
+    /// For each variation that is open, the move that it is an alternative to, or the root before any move.
     interrupted: Vec<NodeId>,
     /// From a parenthesis until the next move, comments gather here to introduce that move.
     introduction: Option<String>,
@@ -80,6 +80,7 @@ impl<'t> Movetext<'t> {
             }
         }
         self.end_introduction();
+        self.tree.join_repeated_end();
         Ok(())
     }
 
@@ -112,6 +113,9 @@ impl<'t> Movetext<'t> {
         }
         self.awaits_star = self.tree.position(self.at).promotes(played) && !word.contains('*');
         self.at = self.tree.add(self.at, played);
+        if self.interrupted.is_empty() && self.tree.ply(self.at) == 1 {
+            self.tree.promote(self.at);
+        }
         let annotation = self.tree.annotation_mut(self.at);
         annotation.glyphs = Glyph::all_in(word);
         annotation.introduction = self.introduction.take().unwrap_or_default();
@@ -126,6 +130,12 @@ impl<'t> Movetext<'t> {
     }
 
     fn open(&mut self, tokens: &mut Tokens<'_>) -> Result<(), RecordError> {
+        if self.at == NodeId::ROOT && self.interrupted.is_empty() && self.is_move_next(*tokens) {
+            self.tree.end_at(NodeId::ROOT);
+            self.interrupted.push(NodeId::ROOT);
+            self.introduction = Some(String::new());
+            return Ok(());
+        }
         match self.tree.parent(self.at).filter(|_| !self.is_variation_empty()) {
             None => self.comment(&format!("({})", tokens.rest_of_parenthesis()?)),
             Some(_) if self.interrupted.len() == GameTree::MAX_NESTING => {
@@ -139,6 +149,12 @@ impl<'t> Movetext<'t> {
             }
         }
         Ok(())
+    }
+
+    fn is_move_next(&self, mut tokens: Tokens<'_>) -> bool {
+        let next =
+            iter::from_fn(|| tokens.next().ok()?).find(|it| !matches!(it, Token::Comment(_)));
+        matches!(next, Some(Token::Word(word)) if self.read_move(word).is_ok())
     }
 
     /// Outside a variation, a `)` belongs to a move number such as `1)`.
@@ -169,7 +185,9 @@ impl<'t> Movetext<'t> {
     }
 
     fn is_variation_empty(&self) -> bool {
-        self.interrupted.last().is_some_and(|&main| self.tree.parent(main) == Some(self.at))
+        self.interrupted
+            .last()
+            .is_some_and(|&main| self.tree.parent(main).unwrap_or(main) == self.at)
     }
 
     /// With no move to introduce, the comments go to the last move.

@@ -34,7 +34,7 @@ impl GameTree {
             if let Ok((tree, span)) = &mut game {
                 ahead = next_game(&mut tokens, rules).transpose();
                 if ahead.is_none() && has_words(&text[span.end..]) {
-                    let end = tree.end_of_line(NodeId::ROOT);
+                    let end = tree.end();
                     tree.annotation_mut(end).add_comment(&text[span.end..]);
                     span.end = tokens.last_offset();
                 }
@@ -56,7 +56,7 @@ fn next_game(tokens: &mut Tokens<'_>, rules: Rules) -> Result<Option<Placed>, Re
         }
         if has_tags || !tree.children(NodeId::ROOT).is_empty() {
             tree.set_title(&(title + "\n" + tree.title()));
-            let end = tree.end_of_line(NodeId::ROOT);
+            let end = tree.end();
             tree.result = tree.result.or(tree.rules().outcome(tree.position(end)));
             while has_movetext && let Some(text) = take_afterword(tokens, rules) {
                 tree.annotation_mut(end).add_comment(&text);

@@ -48,12 +48,20 @@ impl GameTree {
 
     /// The pieces of the movetext, none of which is split across lines.
     fn movetext(&self) -> Vec<String> {
-        let (mut pieces, mut previous) = (self.pieces(NodeId::ROOT, false), None);
+        let (mut pieces, mut previous, end) = (self.pieces(NodeId::ROOT, false), None, self.end());
         for step in self.steps() {
             match step {
                 Step::Move(id) => {
                     let first = pieces.len();
-                    pieces.extend(self.pieces(id, !matches!(previous, Some(Step::Move(_)))));
+                    pieces.extend(comment(self.annotation(id).introduction()));
+                    // A variation stands in place of a move, so one from the end repeats the last.
+                    let repeated = self.last_move(end).filter(|_| self.parent(id) == Some(end));
+                    pieces.extend(repeated.map(|(before, played)| {
+                        format!("{} {}", self.move_label(end), before.write_move(played))
+                    }));
+                    let follows_move =
+                        repeated.is_some() || matches!(previous, Some(Step::Move(_)));
+                    pieces.extend(self.pieces(id, !follows_move));
                     if previous == Some(Step::Open) {
                         pieces[first].insert(0, '(');
                     }
@@ -67,10 +75,10 @@ impl GameTree {
         pieces
     }
 
-    /// A node's move with its annotation. Black's is numbered only where a line begins or resumes.
+    /// A node's move with its marks and comment. Black's is numbered only where a line begins or resumes.
     fn pieces(&self, id: NodeId, begins_line: bool) -> Vec<String> {
         let annotation = self.annotation(id);
-        let mut pieces = Vec::from_iter(comment(annotation.introduction()));
+        let mut pieces = Vec::new();
         let mut glyphs = annotation.glyphs.iter().peekable();
         if let Some((before, played)) = self.last_move(id) {
             let mark =

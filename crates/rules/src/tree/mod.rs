@@ -8,7 +8,7 @@ use std::iter;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Colour, Game, Move, Outcome, Position, Rules};
+use crate::{Game, Move, Outcome, Position, Rules};
 pub use annotation::Annotation;
 pub use walk::Step;
 
@@ -22,7 +22,8 @@ impl NodeId {
     pub const ROOT: Self = Self(0);
 }
 
-/// A whole record: tags, a result, and a tree of moves in which each first child is the main line.
+/// A whole record: tags, a result, and a tree of moves. Each first child goes on with its line, except
+/// where [`Self::end_at`] has ended the main line.
 ///
 /// ```
 /// use lasca_rules::{GameTree, NodeId, Rules};
@@ -37,6 +38,8 @@ pub struct GameTree {
     rules: Rules,
     /// A removed node keeps its place here, so that no id is ever used twice.
     nodes: Vec<Node>,
+    /// Where the main line has been ended, so that any move from there is a variation.
+    end: Option<NodeId>,
     title: String,
     /// The stated result of the main line.
     pub result: Option<Outcome>,
@@ -70,7 +73,7 @@ impl GameTree {
     /// A tree with no moves and no tags.
     pub fn new(rules: Rules, start: Position) -> Self {
         let nodes = vec![Node::new(None, start, 0)];
-        Self { rules, nodes, title: String::new(), result: None, tags: Vec::new() }
+        Self { rules, nodes, end: None, title: String::new(), result: None, tags: Vec::new() }
     }
 
     /// The rules it is played under.
@@ -139,8 +142,13 @@ impl GameTree {
 
     /// The number that stands before a node's move: `3.` for White's and `3...` for Black's.
     pub fn move_label(&self, id: NodeId) -> String {
-        let number = (self.ply(id) + self.position(NodeId::ROOT).mover().index()).div_ceil(2);
-        format!("{number}{}", if self.position(id).mover() == Colour::Black { "." } else { "..." })
+        self.ply_label(self.ply(id))
+    }
+
+    /// The same for any move that brings the plies to this number.
+    pub fn ply_label(&self, ply: usize) -> String {
+        let half_moves = ply + self.position(NodeId::ROOT).mover().index();
+        format!("{}{}", half_moves.div_ceil(2), if half_moves % 2 == 1 { "." } else { "..." })
     }
 
     /// The nodes one move on: the line's own next move, and then its variations.
@@ -159,19 +167,29 @@ impl GameTree {
         iter::successors(Some(id), |&id| self.parent(id))
     }
 
-    /// A node, its first child, and so on to the end of its line.
-    pub fn line_from(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        iter::successors(Some(id), |&id| self.children(id).first().copied())
+    /// The child that goes on with a node's line, if that does not end there.
+    pub fn next(&self, id: NodeId) -> Option<NodeId> {
+        self.children(id).first().copied().filter(|_| self.end != Some(id))
     }
 
-    /// The end of a node's line. From the root, that is the end of the game.
+    /// A node and all that follow it in its line.
+    pub fn line_from(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&id| self.next(id))
+    }
+
+    /// The end of the main line.
+    pub fn end(&self) -> NodeId {
+        self.end.unwrap_or_else(|| self.end_of_line(NodeId::ROOT))
+    }
+
+    /// The end of a node's line.
     pub fn end_of_line(&self, id: NodeId) -> NodeId {
         self.line_from(id).last().unwrap_or(id)
     }
 
     /// The first move of the innermost variation that a node is in, or `None` on the main line.
     pub fn variation_start(&self, id: NodeId) -> Option<NodeId> {
-        self.ancestors(id).find(|&id| self.parent(id).is_some_and(|up| self.children(up)[0] != id))
+        self.ancestors(id).find(|&id| self.parent(id).is_some_and(|up| self.next(up) != Some(id)))
     }
 
     /// The game from the start to a node.
@@ -185,7 +203,7 @@ impl GameTree {
 
     /// The game along the main line.
     pub fn main_line(&self) -> Game {
-        self.game(self.end_of_line(NodeId::ROOT))
+        self.game(self.end())
     }
 
     /// A node's marks and comments.
@@ -212,9 +230,45 @@ impl GameTree {
 
     /// Makes the line through a node the main line.
     pub fn promote(&mut self, mut id: NodeId) {
+        if self.variation_start(id).is_some() {
+            self.end = None;
+        }
         while let Some(parent) = self.parent(id) {
             self.node_mut(parent).children.sort_by_key(|&child| child != id);
             id = parent;
+        }
+    }
+
+    /// Makes the main line go to a node and no further. Moves from there are variations, also those
+    /// that are added later.
+    pub fn end_at(&mut self, id: NodeId) {
+        self.promote(id);
+        self.end = Some(id);
+    }
+
+    /// A record gives a variation from the end of its main line by repeating the last move, as in
+    /// `2. b2xd4 (2. b2xd4 c5-b4)`. This hangs such variations from the end itself.
+    pub(crate) fn join_repeated_end(&mut self) {
+        let end = self.end();
+        let Some((parent, _)) = self.node(end).origin else { return };
+        for repeat in self.node(parent).children.clone().into_iter().skip(1) {
+            let Node { origin, children, annotation, .. } = self.node(repeat).clone();
+            let is_bare = annotation.glyphs.is_empty() && annotation.comment().is_empty();
+            if let Some(&first) = children.first()
+                && origin == self.node(end).origin
+                && is_bare
+            {
+                annotation::append(
+                    &mut self.annotation_mut(first).introduction,
+                    &annotation.introduction,
+                );
+                for &child in &children {
+                    self.node_mut(child).origin.iter_mut().for_each(|(parent, _)| *parent = end);
+                }
+                self.node_mut(end).children.extend(children);
+                self.remove(repeat);
+                self.end = Some(end);
+            }
         }
     }
 
@@ -223,6 +277,7 @@ impl GameTree {
         if let Some(parent) = self.parent(id) {
             self.node_mut(parent).children.retain(|child| *child != id);
         }
+        self.end = self.end.filter(|&end| self.contains(end));
     }
 
     fn node(&self, id: NodeId) -> &Node {
@@ -257,8 +312,8 @@ impl PartialEq for GameTree {
             }
             waiting.extend(iter::zip(own.children.clone(), theirs.children.clone()));
         }
-        (self.rules, &self.title, self.result, &self.tags)
-            == (other.rules, &other.title, other.result, &other.tags)
+        (self.rules, &self.title, self.result, &self.tags, self.ply(self.end()))
+            == (other.rules, &other.title, other.result, &other.tags, other.ply(other.end()))
     }
 }
 

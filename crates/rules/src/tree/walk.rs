@@ -7,7 +7,8 @@ use super::{GameTree, NodeId};
 pub enum Step {
     /// A move.
     Move(NodeId),
-    /// A variation begins. It is an alternative to the last move of the line that it interrupts.
+    /// A variation begins. It is an alternative to the last move of the line that it interrupts, or
+    /// it goes on from the end of the main line.
     Open,
     /// The innermost variation ends.
     Close,
@@ -29,13 +30,14 @@ impl GameTree {
                 match stack.pop()? {
                     Pending::Step(step) => return Some(step),
                     Pending::After(id) => {
-                        let [main, others @ ..] = self.children(id) else { continue };
-                        stack.push(Pending::After(*main));
-                        for &other in others.iter().rev() {
+                        let main = self.next(id);
+                        stack.extend(main.map(Pending::After));
+                        for &other in self.children(id).iter().rev().filter(|&&it| Some(it) != main)
+                        {
                             stack.extend([Pending::Step(Step::Close), Pending::After(other)]);
                             stack.extend([Step::Move(other), Step::Open].map(Pending::Step));
                         }
-                        return Some(Step::Move(*main));
+                        stack.extend(main.map(Step::Move).map(Pending::Step));
                     }
                 }
             }

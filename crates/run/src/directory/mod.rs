@@ -1,5 +1,6 @@
 //! The run directory. `docs/formats.md` describes its files.
 
+mod activity;
 mod files;
 mod inbox;
 mod kept_game;
@@ -17,6 +18,7 @@ use lasca_store::{FormatError, SizeLimit};
 use crate::error::{Error, at};
 use crate::migrate::{self, Conclusion};
 use crate::{Config, Generation, Metrics, Progress};
+pub use activity::Activity;
 pub use files::read_stored;
 pub use inbox::{Arrival, worker_of};
 pub use kept_game::KeptGame;

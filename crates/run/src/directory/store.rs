@@ -54,7 +54,12 @@ impl Store {
             .write(true)
             .open(&lock_path)
             .map_err(at(&lock_path))?;
-        match lock.try_lock() {
+        // `Run::activity` holds the lock for a moment when it looks at it.
+        let locked = lock.try_lock().or_else(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            lock.try_lock()
+        });
+        match locked {
             Ok(()) => {
                 let lock = Handle::from_file(lock).map_err(at(&lock_path))?;
                 Ok(Self { events: EventFile::new(&run.root.join(TENSORBOARD))?, run, lock })

@@ -2,6 +2,7 @@
 
 mod defence;
 mod mining;
+mod progress;
 mod theme;
 
 use std::sync::LazyLock;
@@ -10,6 +11,7 @@ use lasca_rules::{Game, GameTree, Move, NodeId, Position, Rules};
 
 pub use defence::Defence;
 pub(crate) use defence::defend;
+pub use progress::{Attempted, Credit, Progress};
 pub use theme::Theme;
 
 /// The least size of the tree of moves at difficulties 2 to 5, as a power of two.
@@ -27,7 +29,7 @@ impl Puzzle {
     pub fn builtin() -> &'static [Self] {
         static BUILTIN: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
             let trees = GameTree::read_all(include_str!("builtin.txt"), Rules::default());
-            let puzzle = |tree: GameTree| Puzzle(tree.game(tree.end_of_line(NodeId::ROOT)));
+            let puzzle = |tree: GameTree| Puzzle(tree.game(tree.end()));
             trees.expect("the built-in puzzles are sound").into_iter().map(puzzle).collect()
         });
         &BUILTIN

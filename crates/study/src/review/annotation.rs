@@ -30,7 +30,7 @@ impl Review {
                 moves.iter().take(VARIATION_PLIES).fold(before, |id, &played| tree.add(id, played));
             }
         }
-        let mut chances = Chances::read(tree, tree.end_of_line(NodeId::ROOT));
+        let mut chances = Chances::read(tree, tree.end());
         for (&id, evaluation) in line.iter().zip(&self.evaluations) {
             evaluation.iter().for_each(|&share| chances.set(id, share));
         }

@@ -17,7 +17,7 @@ pub const REVIEW_NODES: u64 = 100_000;
 const MARKS: [(f32, &str, &str); 3] =
     [(0.3, "??", "blunder"), (0.16, "?", "mistake"), (0.08, "?!", "inaccuracy")];
 /// This keeps most verdicts on one line of an 80-column screen.
-const WIDTH_OF_A_BETTER_LINE: usize = 28;
+const WIDTH_OF_A_BETTER_LINE: usize = 22;
 
 /// What a search made of each move of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,16 +114,19 @@ impl Mistake {
         Some(Self { ply, position, played, score, better: better.clone(), mark, kind })
     }
 
-    /// What the move cost and what was better, such as `mistake, 54% to 31%; better c3-d4 e5xc3`.
+    /// What the move cost and what was better, such as `mistake, White 54% to 31%; better c3-d4 e5xc3`.
     pub fn verdict(&self, naming: Naming) -> String {
         let mover = self.position.mover();
-        let chances = |score: Score| percentage(Value::from(score).chances());
+        let chances = |score: Score| percentage(whites_chances(&self.position, score));
         let (before, after) = (self.better.score, self.score);
         let fall = match [before, after].map(|score| forced_win(mover, score)) {
-            [None, None] => format!("{} to {}", chances(before), chances(after)),
-            [None, Some(loss)] => format!("{} before, and now {loss}", chances(before)),
+            [None, None] => format!("White {} to {}", chances(before), chances(after)),
+            [None, Some(loss)] => format!("White {} before, and now {loss}", chances(before)),
             [Some(win), loss] => {
-                format!("{win} before, and now {}", loss.unwrap_or(chances(after)))
+                format!(
+                    "{win} before, and now {}",
+                    loss.unwrap_or(format!("White {}", chances(after)))
+                )
             }
         };
         let line = sequence(naming, &self.position, &self.better.moves);

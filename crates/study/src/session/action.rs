@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use lasca_players::Level;
-use lasca_rules::{NodeId, Position, Square};
-use serde::{Deserialize, Serialize};
+use lasca_rules::{NodeId, Square};
+use serde::Deserialize;
 
-use crate::{Answer, Task};
+use super::Sequel;
+use crate::{Answer, Attempted, Task};
 
 /// Something that happens to a session.
 #[derive(Clone, Debug)]
@@ -29,14 +30,25 @@ pub enum Command {
     Type(String),
     /// Takes a square as the column to move, or as its next landing.
     Choose(Square),
+    /// Adds a line of moves from the board to the tree.
+    Follow {
+        /// The moves.
+        moves: Vec<String>,
+        /// How many of them to play on the board.
+        to: usize,
+    },
     /// Takes back the last square chosen.
     Unchoose,
     /// Lets go of the chosen column.
     LetGo,
-    /// Steps back to a person's last turn.
+    /// In a game that is being played, takes back a person's last move. Otherwise it steps back.
     Undo,
-    /// Steps on to a person's next turn.
+    /// Plays what was just taken back again, or else steps forward.
     Redo,
+    /// Shows the position a ply earlier.
+    Back,
+    /// Shows the position a ply later.
+    Forward,
     /// Goes to the start.
     First,
     /// Goes to the end of the line.
@@ -63,9 +75,11 @@ pub enum Command {
     Moves,
     /// Gives the game up.
     Resign,
-    /// Gives the engine the side to move.
+    /// Ends a game between two people as a draw.
+    Draw,
+    /// Gives the engine the side to move: in this game if that is being played, or else in a new one.
     Go,
-    /// Takes the engine and the clock out of the game, and shows the best lines.
+    /// Pauses any game, and shows the best lines.
     Study,
     /// Goes back from study to the game, with its engine and its clock.
     Resume,
@@ -97,6 +111,8 @@ pub enum Command {
     Save(Option<String>),
     /// Starts another game, or the next puzzle.
     New,
+    /// Starts another game with the colours swapped, at this level or the same one.
+    Rematch(Option<Level>),
     /// Shows the rules and the commands.
     Help,
     /// Leaves.
@@ -116,22 +132,12 @@ pub enum Effect {
     Stop(RequestId),
     /// Save [`Session::tree`](crate::Session::tree), under this name or its usual one.
     Save(Option<String>),
-    /// Save the game if need be, and go on with [`Session::rematch`](crate::Session::rematch).
-    New,
-    /// Remember that the puzzle at this position has been solved.
-    Solved(Position, Credit),
+    /// Save the game if need be, and go on with [`Session::sequel`](crate::Session::sequel).
+    New(Sequel),
+    /// Note this in the [`Progress`](crate::Progress) with puzzles.
+    Attempted(Box<Attempted>),
     /// Pass this on to the screen.
     Tell(News),
-}
-
-/// How a puzzle was solved. The better way is the greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Credit {
-    /// After a hint, the solution or a wrong move.
-    Aided,
-    /// With none of those.
-    Unaided,
 }
 
 /// Something that a screen may want to announce. The view holds all that lasts.

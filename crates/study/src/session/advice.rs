@@ -5,7 +5,7 @@ use lasca_search::{Analysis, Solution};
 
 use super::{Purpose, Refusal, Session};
 use crate::Task;
-use crate::wording::{plies, sequence};
+use crate::wording::{proved, sequence};
 
 /// Far more than level 9 searches.
 const USUAL_NODES: u64 = 600_000;
@@ -49,7 +49,10 @@ impl Session {
         let Advice { shows_evaluation, shows_lines, wants_hint, is_final, deepenings, .. } =
             self.advice;
         let is_wanted = shows_evaluation || shows_lines || wants_hint || self.retrying.is_some();
-        if !is_wanted || self.ending().is_some() || self.is_engines_turn() {
+        if !is_wanted
+            || self.ending().is_some()
+            || (self.is_engines_turn() && !self.is_looking_back())
+        {
             self.abandon(Purpose::Analysis);
         } else if !is_final && self.requests.get(Purpose::Analysis).is_none() {
             // A second try can be any move, and each needs a score.
@@ -99,19 +102,22 @@ impl Session {
 
     pub(super) fn take_solution(&mut self, solution: Option<Solution>) {
         self.requests.close(Purpose::Proof);
-        let best = solution.as_ref().and_then(|solution| solution.line.first().copied());
-        if best.is_some_and(|best| self.give_puzzle_hint(best)) {
-            return;
+        let Some(solution) = solution else {
+            return self.say("No proof was found. The solver does best with few columns.");
+        };
+        if !self.help_with_puzzle(&solution) {
+            self.say(self.proof_in_words(&solution));
+            self.proofs.insert(self.at, solution);
         }
-        self.say(match solution {
-            None => "No proof was found. The solver does best with few columns.".to_owned(),
-            Some(Solution { outcome: Outcome::Draw, .. }) => {
-                "Proved: neither side can force a win.".to_owned()
+    }
+
+    pub(super) fn proof_in_words(&self, solution: &Solution) -> String {
+        match solution.outcome {
+            Outcome::Draw => format!("{}.", proved(solution)),
+            Outcome::Win(_) => {
+                let moves = sequence(self.naming(), self.position(), &solution.line);
+                format!("{}: {}", proved(solution), moves.join(" "))
             }
-            Some(Solution { outcome: Outcome::Win(winner), line, .. }) => {
-                let moves = sequence(self.naming(), self.position(), &line).join(" ");
-                format!("Proved: {winner} wins by force in {}: {moves}", plies(line.len() as u64))
-            }
-        });
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Changing the record: its main line, its variations, its marks and its comments.
 
-use lasca_rules::{Glyph, NodeId};
+use lasca_rules::{Game, GameTree, Glyph, Move, NodeId};
 
-use super::setup::TERMINATION_TAG;
+use super::ending::TERMINATION_TAG;
 use super::{Refusal, Session};
 use crate::review::annotation::verdict;
 use crate::review::chances::Chances;
@@ -10,35 +10,89 @@ use crate::review::chances::Chances;
 const MAX_COMMENT_BYTES: usize = 10_000;
 
 impl Session {
+    /// Plays a legal move in study.
+    pub(super) fn try_move(&mut self, played: Move) {
+        if !self.setup.is_study {
+            self.study();
+        }
+        let (from, is_new) = (self.at, self.tree.child(self.at, played).is_none());
+        let next = self.add_to_analysis(from, played);
+        self.go_to(next);
+        if is_new && self.tree.next(from) != Some(next) {
+            self.say("This starts a variation.");
+        }
+    }
+
+    /// Adds a line from the board, and goes `to` so many moves along it.
+    pub(super) fn follow(&mut self, moves: &[String], to: usize) -> Result<(), Refusal> {
+        let mut line = Game::new(self.tree.rules(), *self.position());
+        for text in moves {
+            line.play(line.read_move(text).map_err(|cause| cause.to_string())?);
+        }
+        if !self.setup.is_study {
+            self.study();
+        }
+        let nodes = self.add_line(self.at, line.moves());
+        self.go_to(nodes[to.min(moves.len())]);
+        Ok(())
+    }
+
+    /// Returns `from`, and then the node of each move.
+    pub(super) fn add_line(&mut self, from: NodeId, moves: &[Move]) -> Vec<NodeId> {
+        let mut nodes = vec![from];
+        for &played in moves {
+            nodes.push(self.add_to_analysis(nodes[nodes.len() - 1], played));
+        }
+        nodes
+    }
+
+    /// The node that a move leads to. A new one lengthens the main line only if that is no game: it
+    /// was not played here, and has no result unless it is a problem with no moves yet.
+    fn add_to_analysis(&mut self, from: NodeId, played: Move) -> NodeId {
+        self.tree.child(from, played).unwrap_or_else(|| {
+            let end = self.tree.end();
+            let is_game = self.is_own_game() || (self.tree.result.is_some() && end != NodeId::ROOT);
+            self.change_main_line(|tree| {
+                if is_game {
+                    tree.end_at(end);
+                }
+                tree.add(from, played)
+            })
+        })
+    }
+
     pub(super) fn promote(&mut self) -> Result<(), Refusal> {
-        self.tree.variation_start(self.at).ok_or("This is the main line already.")?;
-        self.make_main_line(self.at);
+        let at = self.at;
+        self.tree.variation_start(at).ok_or("This is the main line already.")?;
+        self.check_main_line_is_editable()?;
+        self.change_main_line(|tree| tree.promote(at));
         self.say("This is now the main line.");
         Ok(())
     }
 
-    pub(super) fn make_main_line(&mut self, id: NodeId) {
-        let end = self.tree.end_of_line(NodeId::ROOT);
-        self.edit().promote(id);
-        self.settle_result(end);
-    }
-
     pub(super) fn delete(&mut self) -> Result<(), Refusal> {
-        let parent = self.tree.parent(self.at).ok_or("There is no move here to delete.")?;
-        let (at, end, name) =
-            (self.at, self.tree.end_of_line(NodeId::ROOT), self.numbered_move(self.at));
+        let (at, name) = (self.at, self.numbered_move(self.at));
+        let parent = self.tree.parent(at).ok_or("There is no move here to delete.")?;
+        if self.tree.variation_start(at).is_none() {
+            self.check_main_line_is_editable()?;
+        }
         let before = Box::new((self.tree.clone(), at));
-        self.edit().remove(at);
-        self.settle_result(end);
+        self.change_main_line(|tree| tree.remove(at));
         self.go_to(parent);
         self.deleted = Some(before);
-        self.say(format!("Deleted {name} and all that followed it; restore brings it back."));
+        self.say(format!("Deleted {name} and all that followed it. It can be restored."));
         Ok(())
+    }
+
+    fn check_main_line_is_editable(&self) -> Result<(), Refusal> {
+        let refusal = "The main line is the game as it was played, so it stays.";
+        if self.is_own_game() { Err(refusal.into()) } else { Ok(()) }
     }
 
     pub(super) fn restore(&mut self) -> Result<(), Refusal> {
         let (tree, at) = *self.deleted.take().ok_or("Nothing has just been deleted.")?;
         *self.edit() = tree;
+        self.write_clocks();
         self.go_to(at);
         Ok(())
     }
@@ -70,10 +124,18 @@ impl Session {
         Ok(())
     }
 
+    /// Makes a change that may move the end of the main line.
+    pub(super) fn change_main_line<T>(&mut self, change: impl FnOnce(&mut GameTree) -> T) -> T {
+        let old_end = self.tree.end();
+        let changed = change(self.edit());
+        self.settle_result(old_end);
+        changed
+    }
+
     /// Brings the result and the review's chart up to date, if the main line ended at `old_end` and
     /// no longer does. A result that only the record stated is kept as a comment there.
-    pub(super) fn settle_result(&mut self, old_end: NodeId) {
-        let (end, rules) = (self.tree.end_of_line(NodeId::ROOT), self.tree.rules());
+    fn settle_result(&mut self, old_end: NodeId) {
+        let (end, rules) = (self.tree.end(), self.tree.rules());
         let is_problem = old_end == NodeId::ROOT && self.tree.result.is_some();
         if end == old_end || is_problem {
             return;

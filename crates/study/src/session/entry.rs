@@ -7,7 +7,11 @@ use super::{Command, Refusal, Session};
 impl Session {
     /// The moves that a person may play now.
     pub(super) fn playable(&self) -> MoveList {
-        if self.ending().is_some() || self.is_engines_side_to_move() {
+        if self.ending().is_some()
+            || self.is_engines_turn()
+            || self.is_looking_back()
+            || self.is_showing_answer()
+        {
             return MoveList::default();
         }
         self.position().legal_moves(self.tree.rules().variant)
@@ -37,15 +41,15 @@ impl Session {
             {
                 self.play_own_move(whole);
             }
+        } else if self.route.last() == Some(&square) {
+            self.route.pop();
         } else if self.route.len() > 1 {
             let landings: Vec<String> =
                 self.targets().iter().map(|&it| self.naming().square(it)).collect();
             return Err(format!(
-                "The capture must go on, to {}. Esc takes it back.",
+                "The capture must go on, to {}. Choosing the column again takes its jump back.",
                 landings.join(" or ")
             ));
-        } else if self.route == [square] {
-            self.route.clear();
         } else if playable.iter().any(|legal| legal.from() == square) {
             self.route = vec![square];
         } else {
@@ -84,7 +88,13 @@ impl Session {
     }
 
     pub(super) fn check_turn(&self) -> Result<(), Refusal> {
-        if self.playable().is_empty() { Err(self.status()) } else { Ok(()) }
+        match self.playable().is_empty() {
+            true if self.is_looking_back() => {
+                Err("You are looking back. Go to the last move to play on.".into())
+            }
+            true => Err(self.status()),
+            false => Ok(()),
+        }
     }
 
     fn begun_moves(&self) -> Vec<Move> {

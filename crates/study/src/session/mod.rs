@@ -1,29 +1,39 @@
 //! A game and everything that can be done with it, whichever way it is shown.
+//!
+//! The game is the tree's main line, and only playing and taking back change it. The board shows
+//! any node, so looking back changes nothing. Moves that are tried in study go in variations.
 
 mod action;
 mod advice;
 mod clocks;
 mod editing;
+mod ending;
 mod entry;
 mod navigation;
 mod playing;
 mod puzzling;
 mod requests;
 mod reviewing;
+mod sequel;
 mod setup;
+mod status;
 mod typed;
 pub mod view;
 
+use std::collections::HashMap;
 use std::mem;
 
 use lasca_rules::{Colour, GameTree, Naming, NodeId, Position, Square};
+use lasca_search::Solution;
 
-pub use action::{Action, Command, Credit, Effect, News, RequestId};
+pub use action::{Action, Command, Effect, News, RequestId};
 use advice::Advice;
 use clocks::Clocks;
 use puzzling::Attempt;
 use requests::{Purpose, Requests};
+pub use sequel::Sequel;
 pub use setup::{Opponent, Setup};
+pub(crate) use setup::{PERSON, nameless};
 
 use crate::Answer;
 
@@ -39,22 +49,19 @@ pub struct Session {
     /// The node on the board.
     at: NodeId,
     setup: Setup,
-    /// Where the game was resigned or forfeited, and the reason to show.
-    conceded: Option<(NodeId, String)>,
-    /// The engine is to answer here, even if the record has a next move.
-    is_reply_due: bool,
+    /// Where the game stood before each take-back since its last move.
+    taken_back: Vec<NodeId>,
     clocks: Option<Clocks>,
     /// The chosen column's square, then the landings chosen so far.
     route: Vec<Square>,
     advice: Advice,
+    proofs: HashMap<NodeId, Solution>,
     /// The end of the line being reviewed, and its plies done so far.
     reviewing: Option<(NodeId, usize)>,
     /// The mistake that is being tried again.
     retrying: Option<NodeId>,
     /// The tree and the node as they were before a deletion, until the next change.
     deleted: Option<Box<(GameTree, NodeId)>>,
-    /// The engine's side and the clocks of a game that study has interrupted.
-    suspended: Option<(Option<Colour>, Option<Clocks>)>,
     /// The puzzle that the game began from.
     attempt: Option<Attempt>,
     requests: Requests,
@@ -89,9 +96,14 @@ impl Session {
         &self.tree
     }
 
-    /// A number that changes whenever [`Self::tree`] does.
+    /// A number that changes whenever [`Self::tree`] does, but for the [time left](Self::time_left).
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// The node on the board.
+    pub fn node(&self) -> NodeId {
+        self.at
     }
 
     /// Whether any answer is awaited.
@@ -104,12 +116,15 @@ impl Session {
         match command {
             Command::Type(text) => self.enter(&text)?,
             Command::Choose(square) => self.choose(square)?,
+            Command::Follow { moves, to } => self.follow(&moves, to)?,
             Command::Unchoose => drop(self.route.pop()),
             Command::LetGo => self.route.clear(),
-            Command::Undo => self.undo()?,
-            Command::Redo => self.redo()?,
-            Command::First => self.go_to_first(),
-            Command::Last => self.go_to(self.tree.end_of_line(self.at)),
+            Command::Undo if self.is_in_play() => self.take_back()?,
+            Command::Redo if self.is_in_play() && self.at == self.tree.end() => self.put_back()?,
+            Command::Back | Command::Undo => self.step_back()?,
+            Command::Forward | Command::Redo => self.step_forward()?,
+            Command::First => self.go_to(NodeId::ROOT),
+            Command::Last => self.go_to_last(),
             Command::GoTo(id) if self.tree.contains(id) => self.go_to(id),
             Command::GoTo(_) => return Err("That move has been deleted.".into()),
             Command::Variation(number) => self.switch_variation(number)?,
@@ -122,7 +137,9 @@ impl Session {
             Command::Hint => self.hint()?,
             Command::Moves => self.list_moves()?,
             Command::Resign => self.resign()?,
-            Command::Go => self.hand_over()?,
+            Command::Draw => self.agree_draw()?,
+            Command::Go if self.is_in_play() && self.at == self.tree.end() => self.hand_over(),
+            Command::Go => self.play_on()?,
             Command::Study => self.study(),
             Command::Resume => self.resume()?,
             Command::Level(level) => self.set_level(level)?,
@@ -141,7 +158,8 @@ impl Session {
             Command::Numbers => self.setup.naming = Naming::Lasker,
             Command::Position => self.say(self.naming().position(self.position())),
             Command::Save(name) => self.effects.push(Effect::Save(name)),
-            Command::New => self.effects.push(Effect::New),
+            Command::New => self.effects.push(Effect::New(Sequel::Again)),
+            Command::Rematch(level) => self.effects.push(Effect::New(Sequel::Rematch(level))),
             Command::Help => self.tell(News::Help),
             Command::Quit => self.tell(News::Quit),
         }
@@ -164,12 +182,11 @@ impl Session {
 
     /// Puts a node on the board, and drops all that was about the last one.
     fn go_to(&mut self, id: NodeId) {
-        (self.at, self.retrying, self.is_reply_due) = (id, None, false);
+        (self.at, self.retrying) = (id, None);
         self.route.clear();
         self.advice.forget_position();
-        [Purpose::Reply, Purpose::Analysis, Purpose::Proof]
-            .into_iter()
-            .for_each(|it| self.abandon(it));
+        self.abandon(Purpose::Analysis);
+        self.abandon(Purpose::Proof);
     }
 
     /// The tree, to change.

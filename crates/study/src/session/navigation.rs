@@ -5,23 +5,25 @@ use lasca_rules::NodeId;
 use super::{Refusal, Session};
 
 impl Session {
-    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
-        let earlier = self.tree.ancestors(self.at).skip(1).find(|&id| self.is_persons_turn_at(id));
-        self.go_to(earlier.ok_or("There is no move to take back.")?);
+    pub(super) fn step_back(&mut self) -> Result<(), Refusal> {
+        self.go_to(self.tree.parent(self.at).ok_or("This is the start.")?);
         Ok(())
     }
 
-    pub(super) fn redo(&mut self) -> Result<(), Refusal> {
-        let is_stop =
-            |&id: &NodeId| self.is_persons_turn_at(id) || self.tree.children(id).is_empty();
-        let later = self.tree.line_from(self.at).skip(1).find(is_stop);
-        self.go_to(later.ok_or("There is no later move.")?);
+    /// Only study, and a puzzle's answer, go on past the end of the game.
+    pub(super) fn step_forward(&mut self) -> Result<(), Refusal> {
+        let beyond = self.tree.children(self.at).first().copied();
+        let beyond = beyond.filter(|_| self.setup.is_study || self.is_showing_answer());
+        self.go_to(self.tree.next(self.at).or(beyond).ok_or("There is no later move.")?);
         Ok(())
     }
 
-    pub(super) fn go_to_first(&mut self) {
-        let first = self.tree.ancestors(self.at).filter(|&id| self.is_persons_turn_at(id)).last();
-        self.go_to(first.unwrap_or(self.at));
+    pub(super) fn go_to_last(&mut self) {
+        self.go_to(if self.is_in_play() {
+            self.tree.end()
+        } else {
+            self.tree.end_of_line(self.at)
+        });
     }
 
     /// Without a number, it goes round the alternatives.
@@ -47,7 +49,8 @@ impl Session {
         while let Some(start) = self.tree.variation_start(fork.unwrap_or(self.at)) {
             fork = self.tree.parent(start);
         }
-        self.go_to(self.tree.children(fork.ok_or("This is the main line.")?)[0]);
+        let fork = fork.ok_or("This is the main line.")?;
+        self.go_to(self.tree.next(fork).unwrap_or(fork));
         Ok(())
     }
 
@@ -55,9 +58,5 @@ impl Session {
     pub(super) fn alternatives(&self) -> &[NodeId] {
         let forks = self.tree.parent(self.at).into_iter().chain([self.at]);
         forks.map(|id| self.tree.children(id)).find(|moves| moves.len() > 1).unwrap_or_default()
-    }
-
-    fn is_persons_turn_at(&self, id: NodeId) -> bool {
-        self.setup.engine_side != Some(self.tree.position(id).mover())
     }
 }

@@ -3,10 +3,9 @@
 use lasca_rules::{Colour, Move, NodeId};
 use lasca_search::{Line, Value};
 
-use super::setup::recorded_engine_side;
 use super::{Effect, News, Purpose, Refusal, Session};
 use crate::review::annotation::verdict;
-use crate::wording::prospects;
+use crate::wording::outlook;
 use crate::{REVIEW_NODES, Review, Task};
 
 /// A second try is good if its chances are within this much of the best move's.
@@ -76,9 +75,9 @@ impl Session {
     pub(super) fn retry(&mut self) -> Result<(), Refusal> {
         let mistake = match verdict(&self.tree, self.at).filter(|_| self.retrying.is_none()) {
             Some(_) => self.at,
-            None => self
-                .next_mistake(recorded_engine_side(&self.tree))
-                .or_else(|_| self.next_mistake(None))?,
+            None => {
+                self.next_mistake(self.setup.engine_side).or_else(|_| self.next_mistake(None))?
+            }
         };
         if !self.setup.is_study {
             self.study();
@@ -104,7 +103,9 @@ impl Session {
             Some(own) if chances(&lines[0]) - chances(own) <= GOOD_ENOUGH => {
                 Ok("Yes: that is as good as the best move.")
             }
-            Some(own) => Err(format!("There is better than that ({}).", prospects(own.score))),
+            Some(own) => {
+                Err(format!("There is better than that. {}.", outlook(self.position(), own.score)))
+            }
             None => Err("That is not the best move.".to_owned()),
         })
     }

@@ -1,16 +1,20 @@
 // The board: a drawing of one view, with a button over each square. It knows no rules.
 
-/** @import { Columns, View } from "../types.js" */
+/** @import { Columns, Judgement, LineStep, View } from "../types.js" */
 /** @import { Hop } from "./motion.js" */
 import { announce, capitalised, fill, html, svg } from "../dom.js";
+import { sound } from "../sound.js";
 import { describeColumn, drawColumn } from "./column.js";
 import { CELL, FRAME, centre, shift } from "./geometry.js";
 import { listen } from "./input.js";
-import { drawArrows, drawSquares, drawTargets } from "./marks.js";
+import { drawArrows, drawJudgement, drawSquares, drawTargets } from "./marks.js";
 import { hopsBetween } from "./motion.js";
 
-/** @typedef {Pick<View, "board" | "viewer" | "naming"> & Partial<View>} Shown */
-/** @typedef {{ choose: (square: string) => void, letGo?: () => void }} Handlers */
+/** @typedef {Pick<View, "board" | "viewer" | "naming"> & Partial<View> & { judgement?: Judgement | null }} Shown */
+/**
+ * A board without `letGo` has nothing to drag. On one that `isStepped`, Left and Right are the page's keys.
+ * @typedef {{ choose: (square: string) => void, letGo?: () => void, isStepped?: boolean }} Handlers
+ */
 
 const STEP = { duration: 190, easing: "ease-in-out", fill: /** @type {const} */ ("forwards") };
 const CAPTURE = { duration: 280, easing: "ease-out" };
@@ -18,7 +22,7 @@ const CAPTURE = { duration: 280, easing: "ease-out" };
 const MOST_BEHIND = 2;
 
 export class Board {
-  #layers = { squares: svg("g"), targets: svg("g"), arrows: svg("g"), columns: svg("g") };
+  #layers = { squares: svg("g"), targets: svg("g"), arrows: svg("g"), columns: svg("g"), judgement: svg("g") };
   /** What each layer was last drawn from. */
   #drawnFrom = new Map();
   /** @type {Map<string, SVGGElement>} */
@@ -26,6 +30,8 @@ export class Board {
   /** @type {Shown[]} */
   #waiting = [];
   #isMoving = false;
+  /** @type {LineStep | null} */
+  #previewed = null;
   /** @type {Shown} */
   shown = { board: {}, viewer: "white", naming: "algebraic" };
   /** The square that a dragged column has just been let go on. */
@@ -40,7 +46,7 @@ export class Board {
     const viewBox = Object.values(FRAME).join(" ");
     this.drawing = svg("svg", { viewBox, "aria-hidden": "true", "font-family": "system-ui, sans-serif" }, ...Object.values(this.#layers));
     this.buttons = new Map(squares.map((square) => [square, html("button", { type: "button", value: square, tabIndex: square === "c3" ? 0 : -1 })]));
-    this.element = html("div", { className: "board", role: "group", ariaLabel: "Board. The arrow keys move between squares, and Enter chooses one." }, this.drawing, ...this.buttons.values());
+    this.element = html("div", { className: "board", role: "group", ariaLabel: "Board" }, this.drawing, ...this.buttons.values());
     listen(this, handlers);
   }
 
@@ -57,6 +63,26 @@ export class Board {
   }
 
   /**
+   * Shows the position after a move of a line, or with `null` the view again.
+   * @param {LineStep | null} step
+   * @returns {void}
+   */
+  preview(step) {
+    this.#previewed = step;
+    if (!this.#isMoving) this.#settle();
+  }
+
+  /** @returns {void} */
+  #settle() {
+    const [step, { viewer, naming }] = [this.#previewed, this.shown];
+    const last_move = step && { ...step, mover: viewer, jumped: [], frames: [] };
+    const shown = step ? { viewer, naming, board: step.board, last_move } : this.shown;
+    this.element.classList.toggle("previewing", step !== null);
+    this.#drawAround(shown, false);
+    this.#drawColumns(shown.board);
+  }
+
+  /**
    * @param {string} square
    * @returns {SVGGElement | undefined}
    */
@@ -69,16 +95,17 @@ export class Board {
     this.#isMoving = true;
     for (let next; (next = this.#waiting.shift()); ) {
       const isStill = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
-      const [old, hops] = [this.shown, hopsBetween(this.shown, next)];
+      const [old, hops] = [this.shown, this.#previewed ? [] : hopsBetween(this.shown, next)];
       this.shown = next;
-      this.#drawAround(next, hops.length > 0);
+      if (old.node !== next.node) this.#previewed = null;
+      if (hops.length) this.#drawAround(next, true);
+      if (hops.length && isStill) sound(hops[0]?.isJump ? "jump" : "step");
       if (old.node !== undefined && old.node !== next.node && next.last_move) {
         announce(`${capitalised(next.last_move.mover)}: ${next.last_move.text}. ${next.status}`);
       }
       for (const hop of hops) if (!isStill && this.#waiting.length < MOST_BEHIND) await this.#hop(hop);
       this.droppedOn = "";
-      this.#drawAround(next, false);
-      this.#drawColumns(next.board);
+      this.#settle();
     }
     this.#isMoving = false;
   }
@@ -95,6 +122,7 @@ export class Board {
       await column.animate({ transform: ["none", shift(start, end)] }, STEP).finished;
     }
     this.droppedOn = "";
+    sound(isJump ? "jump" : "step");
     this.#drawColumns(after);
     const [landed, jumped] = [this.#columns.get(to), { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 }];
     if (isJump && landed) {
@@ -138,7 +166,8 @@ export class Board {
     const { naming, viewer, route = [], targets = [] } = shown;
     this.#update(this.#layers.squares, [naming, route, shown.last_move?.squares], () => drawSquares(this.squares, shown));
     this.#update(this.#layers.targets, [isMoving, targets, route, shown.must_capture], () => (isMoving ? [] : drawTargets(shown)));
-    this.#update(this.#layers.arrows, [isMoving, route, shown.lines, shown.hint, shown.better], () => (isMoving ? [] : drawArrows(shown)));
+    this.#update(this.#layers.arrows, [isMoving, route, shown.lines?.map(({ steps }) => steps[0]?.squares), shown.hint, shown.better], () => (isMoving ? [] : drawArrows(shown)));
+    this.#update(this.#layers.judgement, [isMoving, shown.judgement], () => (isMoving ? [] : drawJudgement(shown)));
     this.element.ariaBusy = `${isMoving}`;
     for (const [square, button] of this.buttons) {
       const name = naming === "lasker" ? this.squares.indexOf(square) + 1 : square;

@@ -11,13 +11,13 @@ const THICKNESS = 17;
 const MOST_HEIGHT = 158;
 /** From this height on, the guards and the prisoners are counted beside the column. */
 const COUNTED_FROM = 5;
-const WHITE = { side: "#efe6d0", top: "#fffaf0", line: "#6b5f47", star: "#c2410c" };
-const BLACK = { side: "#26282e", top: "#3d4049", line: "#b4b8c2", star: "#fcd34d" };
+export const WHITE = { side: "#efe6d0", top: "#fffaf0", line: "#6b5f47", star: "#c2410c" };
+export const BLACK = { side: "#26282e", top: "#3d4049", line: "#b4b8c2", star: "#fcd34d" };
 
 /** @type {(counter: string) => boolean} */
-const isWhite = (counter) => counter.toLowerCase() === "w";
+export const isWhite = (counter) => counter.toLowerCase() === "w";
 /** @type {(counter: string) => boolean} */
-const isOfficer = (counter) => counter !== counter.toLowerCase();
+export const isOfficer = (counter) => counter !== counter.toLowerCase();
 
 /**
  * How far a column reaches above and below its square's centre.

@@ -39,7 +39,7 @@ function squareAt({ squares, shown }, point) {
  * @returns {void}
  */
 function listenToPointer(board, { choose, letGo }) {
-  /** @type {{ square: string, start: Point, wasChosen: boolean, column?: SVGGElement } | null} */
+  /** @type {{ square: string, start: Point, wasChosen: boolean, isTaken: boolean, column?: SVGGElement } | null} */
   let press = null;
   /** @type {(event: PointerEvent) => Point} */
   const pointOf = ({ clientX, clientY }) => {
@@ -52,29 +52,36 @@ function listenToPointer(board, { choose, letGo }) {
   board.element.onpointerdown = (event) => {
     const [start, square] = [pointOf(event), squareAt(board, pointOf(event))];
     if (event.button !== 0 || !square) return letGo?.();
-    press = { square, start, wasChosen: board.shown.route?.at(-1) === square };
-    if (!press.wasChosen) choose(square);
+    // Any other square waits for the release, since a finger on it may be about to scroll.
+    press = { square, start, wasChosen: board.shown.route?.at(-1) === square, isTaken: board.shown.targets?.includes(square) ?? false };
+    if (press.isTaken) choose(square);
     board.element.setPointerCapture(event.pointerId);
   };
   board.element.onpointermove = (event) => {
-    if (!press || board.shown.route?.at(-1) !== press.square) return;
+    if (!press) return;
     const [point, column] = [pointOf(event), board.columnOn(press.square)];
-    if (!column || (!press.column && Math.hypot(point.x - press.start.x, point.y - press.start.y) < SLACK)) return;
+    if (!press.column && Math.hypot(point.x - press.start.x, point.y - press.start.y) < SLACK) return;
+    // Dragging another of one's columns chooses it in place of the first.
+    if (letGo && column && !press.isTaken && !press.wasChosen && event.pointerType === "mouse") {
+      press.isTaken = true;
+      choose(press.square);
+    }
+    if (!column || board.shown.route?.at(-1) !== press.square) return;
     if (press.column !== column) column.parentNode?.append(column);
     press.column = column;
     column.style.transform = shift(press.start, point);
   };
   board.element.onpointerup = (event) => {
     if (!press) return;
-    const [{ square, wasChosen, column }, landing] = [press, squareAt(board, pointOf(event))];
+    const [{ square, wasChosen, isTaken, column }, landing] = [press, squareAt(board, pointOf(event))];
     press = null;
-    if (landing && landing !== square && letGo) {
+    if (landing && landing !== square && (isTaken || wasChosen)) {
       board.droppedOn = landing;
       choose(landing);
       // It stays where it was let go until the answer redraws it, or else goes back.
       setTimeout(() => putBack(column), board.shown.targets?.includes(landing) ? 400 : 0);
     } else {
-      if (landing === square && wasChosen && !column && board.shown.route?.length === 1) choose(square);
+      if (landing === square && !isTaken && !column) choose(square);
       putBack(column);
     }
   };
@@ -90,7 +97,7 @@ function listenToPointer(board, { choose, letGo }) {
  * @param {Handlers} handlers
  * @returns {void}
  */
-function listenToKeys(board, { choose, letGo }) {
+function listenToKeys(board, { choose, letGo, isStepped }) {
   /** Squares are staggered, so going up or down zigzags along the file that it began on. */
   let lane = NaN;
   for (const [square, button] of board.buttons) {
@@ -100,7 +107,7 @@ function listenToKeys(board, { choose, letGo }) {
     button.onkeydown = (event) => {
       const [step, here] = [KEYS[event.key], centre(square, board.shown.viewer)];
       if (event.key === "Escape") letGo?.();
-      if (!step) return;
+      if (!step || (step[0] && isStepped && !event.shiftKey)) return;
       event.preventDefault();
       lane = step[0] || !(Math.abs(lane - here.x) <= CELL) ? here.x + step[0] * CELL : lane;
       const beside = [0, CELL, -CELL].map((aside) => squareAt(board, { x: lane + aside, y: here.y + step[1] * CELL }));

@@ -5,7 +5,7 @@
 import { svg } from "../dom.js";
 import { CELL, FRAME, centre } from "./geometry.js";
 
-const PAINT = { frame: "#3b4a46", unplayed: "#e6dcc3", played: "#7c9c8b", last: "#c3c56c", chosen: "#f2c14e", label: "#e6dcc3" };
+export const PAINT = { frame: "#3b4a46", unplayed: "#e6dcc3", played: "#7c9c8b", last: "#c3c56c", chosen: "#f2c14e", label: "#e6dcc3" };
 const ARROWS = { best: "#1d4ed8", other: "#52607a", advice: "#047857" };
 
 /**
@@ -45,45 +45,48 @@ export function drawTargets({ viewer, targets = [], route = [], must_capture }) 
 }
 
 /**
- * The best lines with their chances, or the hint, or a review's better move.
+ * The best lines, or the hint, or a review's better move.
  * @param {Shown} shown
  * @returns {SVGElement[]}
  */
 export function drawArrows({ viewer, lines = [], hint, better, route = [] }) {
   const advice = hint ?? better;
-  if (advice) return [drawArrow(advice.squares, viewer, ARROWS.advice, "")];
-  const arrows = (route.length ? [] : lines).map(({ squares, prospects }, rank) => {
-    const label = prospects.endsWith("%") ? prospects : prospects.startsWith("wins") ? "win" : "loss";
-    return drawArrow(squares, viewer, rank ? ARROWS.other : ARROWS.best, label);
-  });
+  if (advice) return [drawArrow(advice.squares, viewer, ARROWS.advice, 13)];
+  const arrows = (route.length ? [] : lines).map(({ steps }, rank) => drawArrow(steps[0]?.squares ?? [], viewer, rank ? ARROWS.other : ARROWS.best, rank ? 7 : 13));
   return arrows.reverse();
+}
+
+/**
+ * A tick or a cross where a judged move landed.
+ * @param {Shown} shown
+ * @returns {SVGElement[]}
+ */
+export function drawJudgement({ viewer, judgement }) {
+  if (!judgement) return [];
+  const [{ x, y }, { is_right }] = [centre(judgement.square, viewer), judgement];
+  const disc = svg("circle", { r: 22, fill: is_right ? "#15803d" : "#c62828", "stroke-width": 3 });
+  const sign = svg("path", { d: is_right ? "M-10 1l7 7L11-8" : "M-8-8L8 8M8-8L-8 8", fill: "none", "stroke-width": 5, "stroke-linecap": "round", "stroke-linejoin": "round" });
+  return [svg("g", { class: is_right ? "right" : "wrong", transform: `translate(${x + 38} ${y - 38})`, stroke: "#ffffff" }, disc, sign)];
 }
 
 /**
  * @param {string[]} squares
  * @param {Colour} viewer
  * @param {string} colour
- * @param {string} label
+ * @param {number} width
  * @returns {SVGElement}
  */
-function drawArrow(squares, viewer, colour, label) {
+function drawArrow(squares, viewer, colour, width) {
   const points = squares.map((square) => centre(square, viewer));
   const [before = { x: 0, y: 0 }, tip = before] = points.slice(-2);
   const [dx, dy] = [Math.sign(tip.x - before.x), Math.sign(tip.y - before.y)];
   /** @type {(back: number, aside?: number) => string} */
   const near = (back, aside = 0) => `${tip.x - back * dx - aside * dy},${tip.y - back * dy + aside * dx}`;
   const shaft = [...points.slice(0, -1).map(({ x, y }) => `${x},${y}`), near(13)];
-  const [x, y] = [tip.x - 36 * dx, tip.y - 36 * dy];
   return svg(
     "g",
-    { class: "arrow" },
-    svg(
-      "g",
-      { opacity: 0.8 },
-      svg("polyline", { points: shaft.join(" "), fill: "none", stroke: colour, "stroke-width": 12, "stroke-linecap": "round", "stroke-linejoin": "round" }),
-      svg("polygon", { points: [near(-8), near(14, 14), near(14, -14)].join(" "), fill: colour }),
-    ),
-    label && svg("rect", { x: x - 26, y: y - 14, width: 52, height: 28, rx: 14, fill: colour }),
-    label && svg("text", { x, y: y + 7, "text-anchor": "middle", "font-size": 20, "font-weight": 700, fill: "#ffffff" }, label),
+    { class: "arrow", opacity: 0.8 },
+    svg("polyline", { points: shaft.join(" "), fill: "none", stroke: colour, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round" }),
+    svg("polygon", { points: [near(-8), near(14, width + 3), near(14, -width - 3)].join(" "), fill: colour }),
   );
 }

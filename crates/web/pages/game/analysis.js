@@ -1,10 +1,10 @@
-// The evaluation bar and the best lines.
+// The evaluation bar, the best lines and a proof.
 
-/** @import { Send } from "../socket.js" */
+/** @import { Board } from "../board/board.js" */
+/** @import { Send } from "../table.js" */
 /** @import { Part } from "./page.js" */
-import { button, html, setText } from "../dom.js";
-
-const LINES = 3;
+import { box, button, html, setText } from "../dom.js";
+import { LineList } from "./line.js";
 
 /** @returns {Part} */
 export function evaluationBar() {
@@ -23,29 +23,29 @@ export function evaluationBar() {
 
 /**
  * @param {Send} send
+ * @param {Board} board
  * @returns {Part}
  */
-export function linesPanel(send) {
-  /** @type {(rank: number) => void} */
-  let play = () => {};
-  const rows = Array.from({ length: LINES }, (_, rank) => {
-    const [chances, moves] = [html("b"), html("span")];
-    return { chances, moves, row: html("button", { type: "button", className: "line", onclick: () => play(rank) }, chances, moves) };
-  });
-  const [heading, toggle, deeper] = [html("span", { className: "note" }), button("", () => ["lines", "evaluation"].forEach((command) => send(command))), button("Deeper", () => send("deeper"))];
-  const list = html("div", { className: "lines" }, ...rows.map(({ row }) => row));
-  const element = html("section", { ariaLabel: "Best lines" }, html("div", { className: "buttons heading" }, heading, deeper, toggle), list);
+export function linesPanel(send, board) {
+  const [best, proved] = [new LineList(board), new LineList(board)];
+  const [heading, depth] = [html("b"), html("small")];
+  const [toggle, deeper] = [button("", () => ["lines", "evaluation"].forEach((command) => send(command)), "small"), button("Deeper", () => send("deeper"), "small")];
+  const element = html("section", { className: "analysis", ariaLabel: "Best lines" }, box("heading", html("p", {}, heading, " ", depth), deeper, toggle), best.element, proved.element);
+  best.element.classList.add("best");
   /** @type {Part["show"]} */
-  const show = ({ lines, node, depth, evaluation, is_study, shows_lines, is_analysing, is_retrying, is_over }) => {
-    play = (rank) => send("type", lines[rank]?.moves[0] ?? "", node);
-    [element.hidden, list.hidden, deeper.hidden] = [!is_study && !shows_lines, !shows_lines, !shows_lines];
-    setText(toggle, shows_lines ? "Hide" : "Show lines");
-    const found = [evaluation?.text, depth && `depth ${depth}${is_analysing ? "…" : ""}`].filter(Boolean).join(", ");
-    setText(heading, is_retrying ? "The lines are hidden while you try." : is_over || !shows_lines ? "" : found || "Thinking…");
-    rows.forEach(({ chances, moves, row }, rank) => {
-      setText(chances, lines[rank]?.prospects ?? "");
-      setText(moves, lines[rank]?.moves.join(" ") ?? "");
-      row.classList.toggle("absent", !lines[rank]);
+  const show = (view) => {
+    const { lines, proof, node, shows_lines } = view;
+    [element.hidden, best.element.hidden, deeper.hidden] = [!view.is_study && !shows_lines && !proof, !shows_lines, !shows_lines];
+    setText(toggle, shows_lines ? "Hide" : "Show");
+    setText(heading, view.is_retrying ? "Hidden while you try" : view.is_over || !shows_lines ? "Best lines" : (view.evaluation?.text ?? "Thinking…"));
+    setText(depth, shows_lines && view.depth ? `depth ${view.depth}${view.is_analysing ? "…" : ""}` : "");
+    best.update(node, lines, () => lines.map(({ steps, outlook, chances }) => {
+      const moves = best.buttons(steps, (to) => send("follow", { moves: steps.slice(0, to).map(({ text }) => text), to }, node));
+      return box("line", html("b", { className: chances < 0.5 ? "outlook black" : "outlook white", title: "White's chances" }, outlook), ...moves);
+    }));
+    proved.update(node, proof, () => {
+      const follow = (/** @type {number} */ to) => send("follow", { moves: proof?.steps.map(({ text }) => text), to }, node);
+      return proof ? [box("line proof", html("b", {}, proof.text), ...proved.buttons(proof.steps, follow))] : [];
     });
   };
   return { element, show };

@@ -1,29 +1,29 @@
 // The opening explorer: what the atlas says of each move.
 
-/** @import { Send } from "../socket.js" */
+/** @import { Board } from "../board/board.js" */
+/** @import { Send } from "../table.js" */
 /** @import { Part } from "./page.js" */
-import { capitalised, fill, html, setText } from "../dom.js";
+import { box, html, setText } from "../dom.js";
+import { LineList, numbered } from "./line.js";
 
 /**
  * @param {Send} send
+ * @param {Board} board
  * @returns {Part}
  */
-export function atlasPanel(send) {
-  const [summary, list] = [html("summary"), html("div", { className: "lines" })];
-  const element = html("details", { className: "atlas", open: true }, summary, list);
-  let drawn = "";
+export function atlasPanel(send, board) {
+  const [note, list] = [html("p", { className: "note" }), new LineList(board)];
   /** @type {Part["show"]} */
-  const show = ({ atlas, opening, node, mover }) => {
-    element.hidden = !atlas.length && !opening;
-    setText(summary, [opening && `The ${opening} opening`, atlas.length && `${opening ? "" : "Opening atlas: "}${capitalised(mover)}'s chances${opening ? " in the atlas" : ""}`].filter(Boolean).join(": "));
-    const source = JSON.stringify([node, atlas]);
-    if (source === drawn) return;
-    drawn = source;
-    const hadFocus = list.contains(document.activeElement);
-    const rows = atlas.map(({ prospects, moves, name }) =>
-      html("button", { type: "button", className: "line", onclick: () => send("type", moves[0], node) }, html("b", {}, prospects), name && html("i", {}, name), html("span", {}, moves.join(" "))));
-    fill(list, ...rows);
-    if (hadFocus) rows[0]?.focus({ preventScroll: true });
+  const show = ({ atlas, node, rules }) => {
+    const absence = rules.variant === "classic" ? "The opening atlas does not have this position." : "The opening atlas is of the classic rules only.";
+    setText(note, atlas.length ? "White's chances after each move" : absence);
+    list.update(node, atlas, () => atlas.flatMap(({ steps: [step], name, outlook, chances }) => {
+      if (!step) return [];
+      const white = html("span");
+      white.style.width = `${100 * chances}%`;
+      const move = html("span", {}, ...numbered(step, true), name && html("i", {}, ` ${name}`));
+      return [list.button(step, () => send("follow", { moves: [step.text], to: 1 }, node), move, html("b", {}, outlook), html("span", { className: "bar" }, white))];
+    }));
   };
-  return { element, show };
+  return { element: box("atlas", note, list.element), show };
 }

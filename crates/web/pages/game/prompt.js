@@ -1,4 +1,4 @@
-/** @import { Send } from "../socket.js" */
+/** @import { Send } from "../table.js" */
 import { html } from "../dom.js";
 
 /**

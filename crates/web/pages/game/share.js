@@ -2,15 +2,16 @@
 
 /** @import { Part } from "./page.js" */
 import { toPng } from "../board/image.js";
-import { button, html, setText } from "../dom.js";
+import { box, button, html, setText } from "../dom.js";
+import { address, positionAddress, rulesQuery } from "../links.js";
 
 /**
  * A link holds its game in the fragment, and never the token.
- * @param {Record<string, string>} query
+ * @param {string} fragment
  * @returns {string}
  */
-function link(query) {
-  return `${location.origin}/#/open?${new URLSearchParams(query)}`;
+function link(fragment) {
+  return location.origin + location.pathname + fragment;
 }
 
 /**
@@ -29,7 +30,7 @@ function download(contents, name) {
  * @returns {Part}
  */
 export function sharePanel(drawing) {
-  let [position, rules, record] = ["", "", ""];
+  let [position, positionLink, record] = ["", "", ""];
   const outcome = html("p", { className: "note", role: "status" });
   /** @type {(label: string, work: () => Promise<void>) => HTMLButtonElement} */
   const copy = (label, work) => button(label, () => work().then(
@@ -38,24 +39,21 @@ export function sharePanel(drawing) {
   ));
   /** @type {(label: string, text: () => string) => HTMLButtonElement} */
   const copyText = (label, text) => copy(label, async () => navigator.clipboard.writeText(text()));
-  const editor = html("a", { className: "button" }, "Edit the position");
   const buttons = html(
     "div",
-    { className: "buttons" },
-    copyText("Copy position", () => position),
-    copyText("Copy link to position", () => link({ text: position, rules })),
+    { className: "pairs" },
+    copyText("Copy link to game", () => link(address("study", { text: record }))),
+    copyText("Copy link to position", () => link(positionLink)),
     copyText("Copy game", () => record),
-    copyText("Copy link to game", () => link({ text: record })),
+    copyText("Copy position", () => position),
     copy("Copy image", async () => navigator.clipboard.write([new ClipboardItem({ "image/png": toPng(drawing) })])),
     button("Download image", async () => download(await toPng(drawing), "lasca.png")),
     button("Download game", () => download(new Blob([record], { type: "text/plain" }), "lasca-game.txt")),
-    editor,
   );
   return {
-    element: html("details", {}, html("summary", {}, "Copy and download"), buttons, outcome),
+    element: box("fields", buttons, outcome),
     show: (view, { text }) => {
-      [position, rules, record] = [view.position, view.rules.variant, text];
-      editor.href = `#/editor?${new URLSearchParams({ position })}`;
+      [position, positionLink, record] = [view.position, positionAddress(view.position, rulesQuery(view.rules)), text];
     },
   };
 }

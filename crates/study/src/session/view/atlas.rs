@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::LineView;
 
 /// What the atlas says of a move.
-#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AtlasMove {
     /// Its chances and its main line.
     #[serde(flatten)]

@@ -1,16 +1,15 @@
 use std::time::Duration;
 
 use lasca_players::{Atlas, opening_name};
-use lasca_rules::{Colour, Move, Naming, NodeId, Position};
-use lasca_search::{Line, Value};
+use lasca_rules::{Colour, Move, NodeId, Outcome, Position};
+use lasca_search::Line;
 
-use super::{AtlasMove, Board, ClocksView, Evaluation, LineView, MoveView, Ply, View};
+use super::{Board, ClocksView, Ending, Evaluation, MoveView, Ply, View};
 use crate::Session;
 use crate::review::annotation::verdict;
 use crate::session::Purpose;
 use crate::session::advice::LINES_SHOWN;
-use crate::session::puzzling::Attempt;
-use crate::wording::{forced_win, percentage, prospects, sequence, whites_chances};
+use crate::wording::{outlook, whites_chances};
 
 /// The plies of the line that are given on each side of the board. No terminal shows more.
 const NEARBY_PLIES: usize = 100;
@@ -36,9 +35,14 @@ impl Session {
             engine_side: self.setup.engine_side,
             level: self.setup.opponent.level,
             is_study: self.setup.is_study,
+            is_in_play: self.is_in_play(),
+            is_looking_back: self.is_looking_back(),
+            can_take_back: self.is_in_play() && self.last_persons_turn().is_some(),
+            is_own_game: self.is_own_game(),
             can_resume: self.can_resume(),
             can_restore: self.deleted.is_some(),
             node: self.at,
+            has_next: !tree.children(self.at).is_empty(),
             position: naming.position(position),
             mover: position.mover(),
             board: Board(self.position_on_route()),
@@ -51,16 +55,24 @@ impl Session {
             introduction: annotation.introduction().to_owned(),
             better: verdict.as_ref().and_then(|it| in_place_of_last(it.better)),
             verdict: verdict.map(|it| format!("{} {}", it.mark, it.text)),
-            alternatives: plies(if is_retrying { &[] } else { self.alternatives() }),
+            alternatives: plies(if is_retrying || self.is_in_play() {
+                &[]
+            } else {
+                self.alternatives()
+            }),
             is_in_variation: tree.variation_start(self.at).is_some(),
             line: plies(&self.nearby_line()),
             status: self.status(),
             is_over: self.ending().is_some(),
+            ending: self
+                .reason_for_result()
+                .map(|reason| Ending { winner: tree.result.and_then(Outcome::winner), reason }),
             suggested_level: self.suggested_level(),
             message: self.message.clone(),
             clocks: self.clocks.map(|clocks| ClocksView {
                 times: clocks.remaining.map(clock_face),
                 running: self.running_clock(),
+                is_low: clocks.remaining.map(|left| left < clocks.warning_time()),
             }),
             hint: self.advice.hint().map(|hint| MoveView::new(naming, position, hint)),
             shows_evaluation: self.advice.shows_evaluation,
@@ -69,22 +81,21 @@ impl Session {
                 .filter(|_| self.advice.shows_evaluation)
                 .map(|it| evaluation(position, it)),
             shows_lines: self.advice.shows_lines,
-            lines: best
-                .iter()
-                .take(shown)
-                .map(|line| LineView::new(naming, position, line))
-                .collect(),
+            lines: best.iter().take(shown).map(|line| self.continuation(line)).collect(),
             depth: analysis.map_or(0, |analysis| analysis.depth),
             is_analysing: self.requests.get(Purpose::Analysis).is_some(),
             is_solving: self.requests.get(Purpose::Proof).is_some(),
+            proof: self.proofs.get(&self.at).filter(|_| !is_retrying).map(|it| self.proof(it)),
             review_progress: self.reviewing.map(|(end, done)| (done, tree.ply(end))),
             is_retrying,
             opening: self.opening(),
             atlas: (self.setup.is_study && !is_retrying)
                 .then(Atlas::builtin)
                 .filter(|atlas| atlas.rules() == tree.rules())
-                .map_or_else(Vec::new, |atlas| AtlasMove::all(atlas, naming, position)),
-            puzzle: self.attempt.as_ref().map(Attempt::view),
+                .map_or_else(Vec::new, |atlas| {
+                    atlas.lines(position).iter().map(|it| self.continuation(it)).collect()
+                }),
+            puzzle: self.puzzle_view(),
         }
     }
 
@@ -101,22 +112,11 @@ impl Session {
     }
 }
 
-impl LineView {
-    /// A line from a position.
-    pub fn new(naming: Naming, position: &Position, line: &Line) -> Self {
-        Self {
-            prospects: prospects(line.score),
-            chances: Value::from(line.score).chances(),
-            squares: line.moves[0].squares().collect(),
-            moves: sequence(naming, position, &line.moves),
-        }
-    }
-}
-
 fn evaluation(position: &Position, best: &Line) -> Evaluation {
-    let chances = whites_chances(position, best.score);
-    let estimate = || format!("White's chances: {}", percentage(chances));
-    Evaluation { chances, text: forced_win(position.mover(), best.score).unwrap_or_else(estimate) }
+    Evaluation {
+        chances: whites_chances(position, best.score),
+        text: outlook(position, best.score),
+    }
 }
 
 /// Minutes and seconds, with tenths in the last ten.

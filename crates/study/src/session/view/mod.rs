@@ -3,6 +3,7 @@
 mod atlas;
 mod board;
 mod build;
+mod lines;
 mod puzzle;
 mod record;
 
@@ -12,8 +13,9 @@ use serde::Serialize;
 
 pub use atlas::AtlasMove;
 pub use board::{Board, MoveView};
-pub use puzzle::{PuzzleStage, PuzzleView};
-pub use record::{Entry, MistakeView, Ply, RecordView, ReviewView};
+pub use lines::{Continuation, LineStep, LineView, Proof};
+pub use puzzle::{Judgement, PuzzleStage, PuzzleView};
+pub use record::{Entry, MistakeView, Ply, RecordView, ReviewSummary, ReviewView};
 
 /// All that is about the position on the board. Making one takes time only in the length of a line.
 #[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
@@ -33,12 +35,22 @@ pub struct View {
     pub level: Option<Level>,
     /// Whether the game is being studied and not played.
     pub is_study: bool,
+    /// Whether there is an unfinished game that is not paused.
+    pub is_in_play: bool,
+    /// Whether the board shows another position than that game's.
+    pub is_looking_back: bool,
+    /// Whether a person has a move to take back.
+    pub can_take_back: bool,
+    /// Whether the main line was played here, and so cannot be edited.
+    pub is_own_game: bool,
     /// Whether study has interrupted a game that can go on.
     pub can_resume: bool,
     /// Whether a deletion can be taken back.
     pub can_restore: bool,
     /// The node on the board.
     pub node: NodeId,
+    /// Whether the tree has a move from it.
+    pub has_next: bool,
     /// The position, as text.
     pub position: String,
     /// The side to move.
@@ -73,6 +85,8 @@ pub struct View {
     pub status: String,
     /// Whether the game is over here.
     pub is_over: bool,
+    /// How the game ended, whichever position is on the board.
+    pub ending: Option<Ending>,
     /// After a game, the level to play next.
     #[ts(as = "Option<u8>")]
     pub suggested_level: Option<Level>,
@@ -89,13 +103,15 @@ pub struct View {
     /// Whether the best lines are switched on.
     pub shows_lines: bool,
     /// The best lines, if they are switched on and known.
-    pub lines: Vec<LineView>,
+    pub lines: Vec<Continuation>,
     /// The depth of the search behind them.
     pub depth: usize,
     /// Whether that search is still going on.
     pub is_analysing: bool,
     /// Whether a proof is being looked for.
     pub is_solving: bool,
+    /// The proof, once one has been found for this position.
+    pub proof: Option<Proof>,
     /// For a review under way, the plies done and the plies in all.
     pub review_progress: Option<(usize, usize)>,
     /// Whether a mistake is being tried again. The view then holds nothing that gives the answer away.
@@ -103,7 +119,7 @@ pub struct View {
     /// The name of the opening that has been played, if it has one.
     pub opening: Option<&'static str>,
     /// In study, what the atlas says of each legal move.
-    pub atlas: Vec<AtlasMove>,
+    pub atlas: Vec<Continuation>,
     /// The puzzle, if the game began from one.
     pub puzzle: Option<PuzzleView>,
 }
@@ -115,6 +131,17 @@ pub struct ClocksView {
     pub times: [String; 2],
     /// Whose is running.
     pub running: Option<Colour>,
+    /// Whether each is nearly out of time.
+    pub is_low: [bool; 2],
+}
+
+/// The end of a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
+pub struct Ending {
+    /// Who won, unless it was drawn.
+    pub winner: Option<Colour>,
+    /// Why it ended.
+    pub reason: String,
 }
 
 /// Who is ahead.
@@ -124,17 +151,4 @@ pub struct Evaluation {
     pub chances: f32,
     /// `White's chances: 54%`, or who wins by force.
     pub text: String,
-}
-
-/// A move, and the play expected after it.
-#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
-pub struct LineView {
-    /// The mover's chances as a percentage, or a forced result.
-    pub prospects: String,
-    /// The mover's share of the point.
-    pub chances: f32,
-    /// The squares of the first move.
-    pub squares: Vec<Square>,
-    /// The moves.
-    pub moves: Vec<String>,
 }

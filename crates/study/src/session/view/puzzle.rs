@@ -1,6 +1,7 @@
+use lasca_rules::Square;
 use serde::Serialize;
 
-use crate::Theme;
+use crate::{Credit, Theme};
 
 /// The puzzle on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
@@ -16,6 +17,19 @@ pub struct PuzzleView {
     pub themes: Vec<Theme>,
     /// How it is going.
     pub stage: PuzzleStage,
+    /// What a solution now would count as.
+    pub credit: Credit,
+    /// The verdict on the solver's last move.
+    pub judgement: Option<Judgement>,
+}
+
+/// Whether a move in a puzzle wins in time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
+pub struct Judgement {
+    /// Where the move landed.
+    pub square: Square,
+    /// Whether it does.
+    pub is_right: bool,
 }
 
 /// How a puzzle is going.
@@ -24,8 +38,10 @@ pub struct PuzzleView {
 pub enum PuzzleStage {
     /// Every move so far wins in time.
     Open,
-    /// The board shows a wrong move's refutation, which undo takes back.
+    /// A wrong move's refutation can be stepped through, and undo takes the move back.
     Refuted,
+    /// The solution can be stepped through, and undo hides it again.
+    Shown,
     /// It has been won.
     Solved,
     /// It has been left for free study.

@@ -87,6 +87,39 @@ pub struct ReviewView {
     pub mistakes: Vec<MistakeView>,
     /// Says which plies were left out, if it was cut short.
     pub shortfall: Option<String>,
+    /// White's and Black's.
+    pub summaries: [ReviewSummary; 2],
+}
+
+/// How one side played.
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+pub struct ReviewSummary {
+    /// Its moves that are marked `?!`, `?` and `??`.
+    pub marked: [usize; 3],
+    /// The mean fall in its chances with each of its reviewed moves, as a share of the point.
+    pub mean_loss: f32,
+}
+
+impl ReviewSummary {
+    fn new(
+        side: Colour,
+        first: Colour,
+        evaluations: &[Option<f32>],
+        mistakes: &[MistakeView],
+    ) -> Self {
+        let count = |mark: &str| {
+            mistakes.iter().filter(|it| (it.ply.mover, it.mark) == (side, mark)).count()
+        };
+        let sign = if side == Colour::White { 1.0 } else { -1.0 };
+        let own = evaluations.array_windows().skip(usize::from(side != first)).step_by(2);
+        let losses = Vec::from_iter(
+            own.filter_map(|&[before, after]| Some((sign * (before? - after?)).max(0.0))),
+        );
+        Self {
+            marked: ["?!", "?", "??"].map(count),
+            mean_loss: losses.iter().sum::<f32>() / losses.len().max(1) as f32,
+        }
+    }
 }
 
 /// A move that a review has marked.
@@ -112,8 +145,12 @@ impl ReviewView {
                 verdict: found.text.to_owned(),
             })
         };
+        let mistakes = Vec::from_iter(tree.line_from(NodeId::ROOT).filter_map(mistake));
+        let first = tree.position(NodeId::ROOT).mover();
         Some(Self {
-            mistakes: tree.line_from(NodeId::ROOT).filter_map(mistake).collect(),
+            summaries: Colour::ALL
+                .map(|side| ReviewSummary::new(side, first, &evaluations, &mistakes)),
+            mistakes,
             shortfall: shortfall(&evaluations),
             chances: tree.line_from(NodeId::ROOT).zip(evaluations).collect(),
         })
