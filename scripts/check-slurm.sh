@@ -137,10 +137,10 @@ PATH=$home/stubs:$PATH SLURM_CPUS_ON_NODE=48 SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TA
 grep -q -- '--threads 48' stub.out || fail "a whole node did not get its threads"
 grep -q 'scontrol requeue 7_1' stub.out || fail "a failed squeue was taken for a finished trainer"
 
-"$scripts/slurm.sh" --sweep --time=10 -- --output "$home/a sweep" --config smoke --vary learner.reuse=1,2 \
+"$scripts/slurm.sh" --sweep --time=10 --trainer-sbatch=--output=sweep-%A.out -- --output "$home/a sweep" --config smoke --vary learner.reuse=1,2 \
     --seeds 2 --games 200 --pairs 6 >jobs.txt
 { read -r _ && read -r _ last; } <jobs.txt
 await queue_is_empty
-[[ $(grep -c 'finished already' "slurm-$last.out") == 4 ]] || fail "the array did not train the sweep's runs"
-grep -q '^Verdict' "slurm-$last.out" || fail "the sweep has no verdict"
+[[ $(grep -c 'finished already' "sweep-$last.out") == 4 ]] || fail "the array did not train the sweep's runs"
+grep -q '^Verdict' "sweep-$last.out" || fail "the sweep has no verdict"
 echo "check-slurm: passed"

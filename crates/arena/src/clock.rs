@@ -20,7 +20,7 @@ pub struct TimeControl {
 }
 
 /// The two clocks, when a player is asked to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     /// The time that White and Black have left.
     pub remaining: [Duration; 2],

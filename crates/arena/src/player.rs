@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use crate::Clock;
 
 /// Why a player lost a game without finishing it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 pub enum Forfeit {
     /// It ended, or never started.
     #[error("crashed: {0}")]

@@ -120,13 +120,13 @@ fn show(
 }
 
 fn mistake_json(mistake: &Mistake, naming: Naming) -> serde_json::Value {
-    let Mistake { ply, position, played, score, better, mark, kind, .. } = mistake;
+    let Mistake { ply, position, played, score, better, .. } = mistake;
     json!({
         "ply": ply,
         "colour": position.mover(),
         "played": naming.write(position, *played),
-        "mark": mark,
-        "kind": kind,
+        "mark": mistake.mark(),
+        "kind": mistake.kind(),
         "before": short(Value::from(better.score).chances()),
         "after": short(Value::from(*score).chances()),
         "better": naming.write(position, better.moves[0]),

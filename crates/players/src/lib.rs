@@ -4,6 +4,7 @@
 //! A [`PlayerSpec`] is loaded from the text that the command line calls PLAYER, and makes any number
 //! of [players](lasca_arena::Player). An [`EngineSpec`] is its search alone, for analysis.
 
+mod assets;
 mod atlas;
 mod engine;
 mod level;
@@ -14,6 +15,7 @@ pub mod tensors;
 mod trained;
 pub mod ugi;
 
+pub use assets::Asset;
 pub use atlas::{Atlas, NAMED_OPENINGS, opening_name};
 pub use engine::{EngineSpec, Evaluation, SearchKind};
 pub use level::{Level, UnknownLevel};

@@ -57,6 +57,15 @@ impl PlayerSpec {
         Ok(Self { name, source, options: PlayerOptions::default() })
     }
 
+    /// A search on an evaluation, with no options.
+    pub fn of_evaluation(name: &str, evaluation: Evaluation) -> Self {
+        Self {
+            name: printable(name),
+            source: Source::Search(evaluation),
+            options: PlayerOptions::default(),
+        }
+    }
+
     /// Refuses options that this player could not honour.
     pub fn check(&self) -> Result<()> {
         if self.options.search == SearchKind::Mcts {

@@ -7,13 +7,12 @@ use anyhow::Result;
 use flate2::read::GzDecoder;
 use lasca_net::{Checkpoint, Network};
 use lasca_rules::Variant;
-use lasca_store::Stored;
 
-// `scripts/train-builtin.sh` replaces these two files. Each is decoded when it is first needed.
-static CLASSIC: LazyLock<Trained> =
-    LazyLock::new(|| embedded(include_bytes!("../networks/builtin.ckpt.gz")));
-static REJUMP: LazyLock<Trained> =
-    LazyLock::new(|| embedded(include_bytes!("../networks/builtin-rejump.ckpt.gz")));
+use crate::Asset;
+
+// Each is decoded when it is first needed.
+static CLASSIC: LazyLock<Trained> = LazyLock::new(|| embedded(Variant::Classic));
+static REJUMP: LazyLock<Trained> = LazyLock::new(|| embedded(Variant::Rejump));
 
 /// A network that is ready to play.
 #[derive(Clone, Debug)]
@@ -29,16 +28,19 @@ impl Trained {
         Ok(Self { network: Network::new(&checkpoint.weights)?, checkpoint: Arc::new(checkpoint) })
     }
 
+    /// Reads the contents of a checkpoint of any release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::new(lasca_run::decode_stored(bytes)?)
+    }
+
     pub(crate) fn builtin(variant: Variant) -> &'static Self {
         if variant == Variant::Rejump { &REJUMP } else { &CLASSIC }
     }
 }
 
-fn embedded(packed: &[u8]) -> Trained {
-    let read = || {
-        let mut bytes = Vec::new();
-        GzDecoder::new(packed).read_to_end(&mut bytes)?;
-        Trained::new(Checkpoint::from_bytes(&bytes)?)
-    };
-    read().expect("a built-in network is sound")
+fn embedded(variant: Variant) -> Trained {
+    let (packed, mut bytes) =
+        (Asset::Network(variant).bytes().expect("it has been supplied"), Vec::new());
+    let unpacked = GzDecoder::new(packed).read_to_end(&mut bytes).map_err(Into::into);
+    unpacked.and_then(|_| Trained::from_bytes(&bytes)).expect("a built-in network is sound")
 }

@@ -10,7 +10,7 @@ use crate::{Move, MoveError, MoveList, Outcome, Position, Rules};
 /// assert_eq!(game.legal_moves().len(), 1);
 /// # Ok::<(), lasca_rules::MoveError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Game {
     rules: Rules,
     start: Position,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{Direction, Square};
 
 /// A step, or a capture with its whole route. Two routes with the same ends are two moves.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Move(NonZeroU32);
 
 // From the lowest bit: 5 bits of origin, 4 of jumps, and 2 for each of up to 11 directions.

@@ -7,7 +7,7 @@ use crate::{Colour, Column, Position, Square, SquareSet};
 ///
 /// assert_eq!(PackedPosition::new(&Position::start()).unpack(), Position::start());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct PackedPosition {
     occupied: SquareSet,
     // One bit a counter, from the top of the first column to the bottom of the last.
@@ -29,6 +29,18 @@ const PLACES: [[Square; Square::COUNT]; 2] = {
     }
     places
 };
+
+impl From<Position> for PackedPosition {
+    fn from(position: Position) -> Self {
+        Self::new(&position)
+    }
+}
+
+impl From<PackedPosition> for Position {
+    fn from(packed: PackedPosition) -> Self {
+        packed.unpack()
+    }
+}
 
 impl PackedPosition {
     /// Packs a position.

@@ -3,7 +3,8 @@ use crate::{Colour, Column, Counter, Move, PositionError, Square, SquareSet};
 /// The columns on the board, the side to move, and the plies since a capture or a promotion.
 ///
 /// It is written and read as text such as `c1Wbb a3w d4bbW g7b w 0`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(from = "crate::PackedPosition", into = "crate::PackedPosition")]
 pub struct Position {
     columns: [Option<Column>; Square::COUNT],
     owned: [SquareSet; 2],

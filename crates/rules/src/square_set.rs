@@ -3,7 +3,9 @@ use std::ops::{BitAnd, BitOr, Sub};
 use crate::{Colour, Direction, Square};
 
 /// A set of squares, held as a bitboard. It iterates in Lasker's order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct SquareSet(pub(crate) u32);
 
 /// For each direction, the squares that have a neighbour that way.

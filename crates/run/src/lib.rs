@@ -22,5 +22,6 @@ pub use export::write_samples;
 pub use metrics::{
     Diagnostics, Losses, Metrics, SelfPlayMetrics, StageSeconds, Verdict, WorkerMetrics,
 };
+pub use migrate::decode as decode_stored;
 pub use progress::{Generation, Ledger, Producer, Progress};
 pub use sample::Sample;

@@ -18,7 +18,7 @@ pub trait Engine: Send {
 }
 
 /// What a search found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Analysis {
     /// The best lines, best first, each with a different first move.
     pub lines: Vec<Line>,
@@ -36,7 +36,7 @@ impl Analysis {
 }
 
 /// A move and the play expected after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Line {
     /// The prospects of the side that plays the first move.
     pub score: Score,

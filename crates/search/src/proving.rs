@@ -49,10 +49,16 @@ impl Engine for Proving {
         // With a node limit the solver runs its course, so that the answer is the same everywhere.
         let is_counted = limits.nodes.is_some();
         let own = if is_counted { limits.clone() } else { Limits::default() };
+        let prove =
+            || proof.get_or_init(|| solve(rules, position, &own).and_then(|it| line(position, it)));
+        // WebAssembly has no threads, so there the solver follows the search.
+        if cfg!(target_family = "wasm") {
+            let analysis = self.engine.think(position, limits, progress);
+            is_counted.then(prove);
+            return with_proof(analysis);
+        }
         let analysis = thread::scope(|scope| {
-            scope.spawn(|| {
-                proof.get_or_init(|| solve(rules, position, &own).and_then(|it| line(position, it)))
-            });
+            scope.spawn(prove);
             let report = &mut |so_far: &Analysis| progress(&with_proof(so_far.clone()));
             let _end_solver = (!is_counted).then(|| StopOnDrop(&own.stop));
             self.engine.think(position, limits, report)

@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
-use std::time::Instant;
 
 use lasca_rules::{Colour, Move, Outcome, Position, Rules};
+use web_time::Instant;
 
 use crate::Limits;
 
@@ -17,7 +17,7 @@ const MAX_POSITIONS: usize = 1_800_000;
 const NEVER: u8 = u8::MAX;
 
 /// What best play by both sides leads to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Solution {
     /// The result.
     pub outcome: Outcome,

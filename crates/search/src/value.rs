@@ -54,7 +54,9 @@ impl Value {
 
 /// Alpha-beta's measure of a position for the side to move: the log-odds of its
 /// [chances](Value::chances) in hundredths, or a forced result and its distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Score(pub(crate) i32);
 
 impl Score {

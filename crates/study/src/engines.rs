@@ -19,7 +19,7 @@ const REFUTATION_NODES: u64 = 300_000;
 const USUAL_MOVETIME: Duration = Duration::from_secs(1);
 
 /// A piece of work for the engines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Task {
     /// The opponent's move.
     Reply {
@@ -41,7 +41,7 @@ pub enum Task {
 }
 
 /// What comes of a [`Task`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Answer {
     /// The opponent's move, or why it has none.
     Reply(Result<Move, Forfeit>),

@@ -5,6 +5,7 @@
 import { thumbnail } from "./board/thumbnail.js";
 import { iconButton } from "./controls.js";
 import { box, button, errorLine, fill, html } from "./dom.js";
+import { download } from "./game/share.js";
 import { outcome, pairing } from "./game/status.js";
 import { address, gamePath } from "./links.js";
 import { ask } from "./shell.js";
@@ -137,6 +138,7 @@ export async function gamesPage({ about }) {
     more.hidden = found.length <= shown;
   }
 
+  const backup = !about.runs_folder && button("Download them all", () => attempt(async () => download(new Blob([await ask("records")]), "lasca-games.txt")));
   draw();
-  return box("wide stack", box("title", html("h1", {}, "Your games"), search), errors, list, more, html("p", { className: "note" }, about.games_place), notices);
+  return box("wide stack", box("title", html("h1", {}, "Your games"), search), errors, list, more, html("p", { className: "note" }, about.games_place), backup, notices);
 }

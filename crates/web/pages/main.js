@@ -26,7 +26,7 @@ const PAGES = new Map([
   ["editor", ["Study", editorPage]],
   ["puzzles", ["Puzzles", puzzlesPage]],
   ["learn", ["Learn", learnPage]],
-  ["train", ["Train", async (visit) => (await import("./train/page.js")).trainPage(visit)]],
+  ["train", ["Train", async (visit) => (visit.about.runs_folder ? (await import("./train/page.js")).trainPage(visit) : playPage(visit))]],
 ]);
 /** A page that comes sooner than this replaces the last one with no flash between. */
 const PATIENCE_MS = 200;

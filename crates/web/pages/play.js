@@ -54,6 +54,26 @@ function options(about, { players }, query) {
 }
 
 /**
+ * A way to add a checkpoint, which can also be dropped anywhere on the page.
+ * @param {URLSearchParams} query
+ * @param {(work: () => Promise<unknown>) => Promise<void>} attempt
+ * @param {AbortSignal} signal
+ * @returns {HTMLElement}
+ */
+function networkChooser(query, attempt, signal) {
+  const chooser = html("input", { type: "file" });
+  /** @type {(file?: File) => unknown} */
+  const add = (file) => file && attempt(async () => (location.hash = address("play", { ...Object.fromEntries(query), player: await ask("networks", file) })));
+  chooser.onchange = () => add(chooser.files?.[0]);
+  addEventListener("dragover", (event) => event.preventDefault(), { signal });
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    add(event.dataTransfer?.files[0]);
+  }, { signal });
+  return html("details", {}, html("summary", {}, "Play a network of your own"), field("Choose a checkpoint, or drop it here", chooser));
+}
+
+/**
  * @param {Visit} visit
  * @returns {Promise<HTMLElement>}
  */
@@ -95,7 +115,9 @@ export async function playPage({ about, query, signal }) {
     board.show({ board: start?.board ?? about.start, viewer: /** @type {Colour} */ (side === "black" ? side : "white"), naming: "algebraic" });
   }
 
-  const form = box("body fields", ...fields, unfinished, html("p", { className: "note" }, "New to Lasca? ", html("a", { href: "#/learn" }, "Learn it in five minutes.")));
+  // A server has its runs' networks, and a static site takes one as a file.
+  const own = !about.runs_folder && networkChooser(query, attempt, signal);
+  const form = box("body fields", ...fields, own, unfinished, html("p", { className: "note" }, "New to Lasca? ", html("a", { href: "#/learn" }, "Learn it in five minutes.")));
   form.onchange = () => {
     if (!start) Object.entries(read()).forEach(([key, value]) => remember(key, value));
     draw();

@@ -36,7 +36,7 @@ impl Games {
 
     /// Writes a new file, and returns its first game.
     pub(crate) fn create(&self, game: NewGame) -> Result<GameId> {
-        Ok(id_of(&RecordFile::write_in(self.folder(), &game.into_text()?)?, 1))
+        Ok(id_of(&RecordFile::write_in(self.folder(), &game.into_records()?.join("\n"))?, 1))
     }
 
     pub(crate) fn rename(&self, id: &GameId, name: &str) -> Result<()> {

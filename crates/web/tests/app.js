@@ -1,16 +1,14 @@
-// The real program in a scratch folder, and a real browser on it.
+// A real browser on the app: on `lasca serve`, or if `SITE` names a folder, on the static site in it.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
+import { PROGRAM, Server, Site } from "./shells.js";
 
-const PROGRAM = process.env.LASCA ?? fileURLToPath(new URL("../../../target/release/lasca", import.meta.url));
+export const IS_SITE = Boolean(process.env.SITE);
 
 function find(variable, names) {
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
@@ -27,85 +25,69 @@ const BROWSERS = {
 
 export class App {
   folder = mkdtempSync(join(tmpdir(), "lasca-"));
+  shell = IS_SITE ? new Site(this.folder, process.env.SITE) : new Server(this.folder);
   /** What went wrong in any page: a script's error, or something that the security policy blocked. */
   faults = [];
 
   static async start(browser = "chromium") {
     const app = new App();
-    mkdirSync(join(app.folder, "games"));
-    await app.serve();
+    await app.shell.start();
     app.browser = await BROWSERS[browser]();
     return app;
   }
 
-  async serve(port = 0) {
-    const flags = ["--no-open", "--port", `${port}`, "--games", "games"];
-    this.server = spawn(PROGRAM, ["serve", ...flags], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
-    [this.address] = await once(createInterface(this.server.stdout), "line");
-    this.origin = new URL(this.address).origin;
-  }
-
-  async kill() {
-    this.server.kill("SIGKILL");
-    await once(this.server, "exit");
-  }
-
   async stop() {
     await this.browser.close();
-    await this.kill();
+    await this.shell.kill();
     rmSync(this.folder, { recursive: true });
+  }
+
+  /** Ends what runs a tab's game without warning, and brings the tab back to its page. */
+  restart(page) {
+    return this.shell.restart(page);
   }
 
   run(...words) {
     return execFileSync(PROGRAM, words, { cwd: this.folder, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
   }
 
-  /** Kills the server, starts another on the same port, and brings a tab back to its page. */
-  async restart(page) {
-    const { hash } = new URL(page.url());
-    await this.kill();
-    await this.serve(new URL(this.origin).port);
-    await page.goto(this.address + hash);
+  /** The names of the stored games. */
+  files(page) {
+    return this.shell.files(page);
   }
 
-  files() {
-    return readdirSync(join(this.folder, "games")).filter((name) => name.endsWith(".txt"));
+  read(file, page) {
+    return this.shell.read(file, page);
   }
 
-  /** The record of the game that a tab shows, once it matches a pattern. */
+  /** Waits until the stored record of the game that a tab shows matches a pattern. */
   async saved(page, pattern) {
     const read = async () => {
-      const [, file] = /#\/game\/([^/]+)/.exec(await page.evaluate(() => location.hash)) ?? [];
-      return file ? this.read(decodeURIComponent(file)) : "";
+      const [, file] = /#\/game\/([^/?]+)/.exec(await page.evaluate(() => location.hash)) ?? [];
+      return file ? this.read(decodeURIComponent(file), page) : "";
     };
     for (let tries = 0; tries < 300 && !pattern.test(await read()); tries++) await page.waitForTimeout(50);
     assert.match(await read(), pattern);
-    return read();
   }
 
-  read(file) {
-    return readFileSync(join(this.folder, "games", file), "utf8");
-  }
-
-  write(file, text) {
-    writeFileSync(join(this.folder, "games", file), text);
-  }
-
-  /** A tab of a new visitor who has opened the printed address. */
+  /** A tab of a new visitor. Those of earlier ones are closed, so that their searches end. */
   async open(fragment, options = {}, prepare = async () => {}) {
+    if (!options.keepsOthers) for (const earlier of this.browser.contexts()) await earlier.close();
     const context = await this.browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     const page = await context.newPage();
     page.on("pageerror", (error) => this.faults.push(error.message));
-    page.on("console", (line) => /Content Security Policy/.test(line.text()) && this.faults.push(line.text()));
+    page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && this.faults.push(line.text()));
     await prepare(page);
-    await page.goto(`${this.address}#/${fragment}`);
+    await page.goto(`${this.shell.address}#/${fragment}`);
     return page;
   }
 
-  /** A tab on a record that is put in the games' folder. */
-  async study(file, record, options, prepare) {
-    this.write(file, record);
-    const page = await this.open(`game/${file}/1`, options, prepare);
+  /** A tab on a record that is put among the games. */
+  async study(file, record, options, prepare = async () => {}) {
+    const page = await this.open(`game/${file}/1`, options, async (blank) => {
+      await this.shell.write(file, record, blank);
+      await prepare(blank);
+    });
     await page.locator(".board").waitFor();
     return page;
   }

@@ -69,16 +69,20 @@ test("a move can be made by touch, by keys alone, or by typing, on a flipped and
 });
 
 test("an engine's late answer is never shown for another position", async () => {
-  const states = [];
-  const listen = (page) => page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => states.push(JSON.parse(payload).state.view)));
-  const page = await app.study("late.txt", "c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4", {}, listen);
-  await page.getByLabel("Best lines").locator(".line").first().waitFor();
+  const page = await app.study("late.txt", "c3-d4 e5xc3 b2xd4 c5-b4 a3xc5 d6xb4");
+  await page.locator(".best .line").first().waitFor();
+  await page.evaluate(() => {
+    window.seen = new Set();
+    const [current, first] = [".moves [aria-current]", ".best button"].map((selector) => () => document.querySelector(selector)?.textContent ?? "");
+    new MutationObserver(() => first() && window.seen.add(`${current()} ${first()}`)).observe(document.body, { childList: true, subtree: true });
+  });
   await press(page, "Deeper");
   for (const key of [...Array(6).fill("ArrowRight"), "Home", "End", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.getByLabel("Best lines").getByText(/^3\.\.\. d6xb4/).waitFor();
-  const analysed = states.filter(({ lines }) => lines.length);
-  assert.ok(new Set(analysed.map(({ node }) => node)).size > 1);
-  for (const { lines, legal } of analysed) assert.ok(lines.every(({ steps }) => legal.includes(steps[0].text)));
+  await page.locator(".best").getByText(/^3\.\.\. d6xb4/).waitFor();
+  const numbers = { "": "1.", "c3-d4": "1...", e5xc3: "2.", b2xd4: "2...", "c5-b4": "3.", a3xc5: "3...", d6xb4: "4." };
+  const seen = await page.evaluate(() => [...window.seen].map((pair) => pair.split(" ")));
+  assert.ok(seen.length > 0);
+  for (const [last, number] of seen) assert.equal(number, numbers[last]);
 });
 
 test("a move taken back while the engine thinks gets no answer", async () => {

@@ -2,11 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { after, before, test } from "node:test";
-import { App } from "./app.js";
+import { App, IS_SITE } from "./app.js";
 import { SCENES, TRAIN_SCENES, trainRuns } from "./scenes.js";
 
 let app;
-before(async () => trainRuns((app = await App.start())));
+before(async () => {
+  app = await App.start();
+  if (!IS_SITE) trainRuns(app);
+});
 after(async () => {
   await app.stop();
   assert.deepEqual(app.faults, []);
@@ -22,7 +25,7 @@ function cutOff() {
   return [...document.querySelectorAll(".board, .lead, .controls, .clock")].filter(isOff).map(({ className }) => className);
 }
 
-for (const [name, [fragment, act]] of Object.entries({ ...SCENES, ...TRAIN_SCENES })) {
+for (const [name, [fragment, act]] of Object.entries(IS_SITE ? SCENES : { ...SCENES, ...TRAIN_SCENES })) {
   test(`${name}: it fits every screen, and axe finds nothing serious`, async () => {
     const page = await app.open(fragment);
     await act(page);
@@ -38,7 +41,6 @@ for (const [name, [fragment, act]] of Object.entries({ ...SCENES, ...TRAIN_SCENE
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], colorScheme);
     }
-    await page.context().close();
   });
 }
 

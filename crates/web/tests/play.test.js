@@ -99,7 +99,7 @@ test("moves in study leave the game alone, and playing from a study is a new gam
   await press(page, "Resume the game");
   await holds(page, "e5", "can move");
   await app.saved(page, /\[Black "you"][^]*\n\(1\.\.\. e5xc3\) \*/);
-  assert.equal(await app.read("theirs.txt"), record);
+  assert.equal(await app.read("theirs.txt", page), record);
 });
 
 test("games can be searched, renamed, deleted and brought back", async () => {
@@ -113,7 +113,7 @@ test("games can be searched, renamed, deleted and brought back", async () => {
   await press(page, "Save");
   await sees(page, "The final");
   await press(page, "Delete");
-  await sees(page, "No game matches");
+  await sees(page, /No game matches|None yet/);
   await press(page, "Undo");
   await page.getByRole("link", { name: /The final/ }).click();
   await app.saved(page, /\[Event "The final"]/);

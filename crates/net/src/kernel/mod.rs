@@ -6,6 +6,9 @@ mod aligned;
 #[allow(unsafe_code)]
 mod avx2;
 mod portable;
+#[cfg(target_feature = "simd128")]
+#[allow(unsafe_code)]
+mod simd128;
 
 use crate::Shape;
 pub(crate) use aligned::Aligned;
@@ -73,6 +76,8 @@ pub struct Kernel(Choice);
 enum Choice {
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
 }
 
@@ -92,6 +97,8 @@ impl Kernel {
             avx2::Avx2::detect().map(Choice::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(|it| Choice::Avx2(it.narrowed())),
+            #[cfg(target_feature = "simd128")]
+            Some(Choice::Simd128),
             Some(Choice::Portable),
         ];
         choices.into_iter().flatten().map(Self)
@@ -102,11 +109,13 @@ impl Kernel {
         self.name() == "scalar"
     }
 
-    /// `avx512` or `avx2`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.
+    /// `avx512`, `avx2` or `simd128`, or for the portable kernel what it was compiled to: `sse2`, `neon` or `scalar`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.name(),
+            #[cfg(target_feature = "simd128")]
+            Choice::Simd128 => "simd128",
             Choice::Portable if cfg!(target_feature = "sse2") => "sse2",
             Choice::Portable if cfg!(target_feature = "neon") => "neon",
             Choice::Portable => "scalar",
@@ -125,6 +134,8 @@ impl Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.run(task),
+            #[cfg(target_feature = "simd128")]
+            Choice::Simd128 => task.run(simd128::Simd128),
             Choice::Portable => portable::run(task),
         }
     }

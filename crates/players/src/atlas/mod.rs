@@ -79,7 +79,8 @@ impl Atlas {
     /// The one in this program, which is of the default rules.
     pub fn builtin() -> &'static Self {
         static BUILTIN: LazyLock<Atlas> = LazyLock::new(|| {
-            Atlas::from_bytes(include_bytes!("builtin.atlas")).expect("the built-in atlas is sound")
+            Atlas::from_bytes(crate::Asset::Atlas.bytes().expect("it has been supplied"))
+                .expect("the built-in atlas is sound")
         });
         &BUILTIN
     }

@@ -10,7 +10,8 @@ use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
 use lasca_search::{Engine, Limits, Seed, Stop, TreeSettings};
 use lasca_store::printable;
 
-use super::commands::{read_go, read_position, write_effort, write_info};
+use super::commands::{read_go, read_position};
+use super::info::{write_effort, write_info};
 use crate::options::MAX_HASH_MEBIBYTES;
 use crate::{MAX_THREADS, PlayerSpec, SearchKind};
 

@@ -11,7 +11,7 @@ pub(crate) use conclusion::{CONCLUSION, Conclusion};
 pub(crate) use config::{GONE, PUCT_SETTINGS, key_in_format_2, notes_on};
 
 /// Checks and decodes a binary file of any release.
-pub(crate) fn decode<T: Stored>(bytes: &[u8]) -> Result<T, FormatError> {
+pub fn decode<T: Stored>(bytes: &[u8]) -> Result<T, FormatError> {
     let old = Envelope::open::<T>(bytes)?;
     let payload = match (&old.magic, old.version) {
         (_, version) if version == T::VERSION => return T::from_payload(old),

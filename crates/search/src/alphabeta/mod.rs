@@ -11,9 +11,10 @@ mod root;
 mod sharing;
 mod table;
 
-use std::{panic, thread, time::Instant};
+use std::{panic, thread};
 
 use lasca_rules::{Position, Rules};
+use web_time::Instant;
 
 use crate::cache::Cache;
 use crate::limits::StopOnDrop;

@@ -1,8 +1,7 @@
 //! The recursive search below the root.
 
-use std::time::Instant;
-
 use lasca_rules::{Move, Outcome, Position, Rules};
+use web_time::Instant;
 
 use super::estimator::Estimator;
 use super::lazy::{LazyFeatures, LazyWeights};

@@ -1,6 +1,5 @@
-use std::time::Instant;
-
 use lasca_rules::{Position, Rules};
+use web_time::Instant;
 
 use super::{Tree, TreeSettings};
 use crate::{Analysis, Engine, Evaluator, Limits, Line, Score};

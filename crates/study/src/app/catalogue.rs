@@ -12,6 +12,8 @@ use crate::{Credit, LESSONS, Lesson, Progress, Puzzle, Theme};
 pub const BUILTIN: &str = "builtin";
 /// A run's id is `run:NAME`, or `run:NAME@N` for one generation.
 pub const RUN_PREFIX: &str = "run:";
+/// A network that a person has added is `file:NAME`.
+pub const FILE_PREFIX: &str = "file:";
 const FIXED: [(&str, &str); 2] = [(BUILTIN, "Built-in network"), ("alphabeta", "Classical engine")];
 
 /// What never changes while the app runs.
@@ -108,7 +110,7 @@ pub fn opponent_name(id: &str) -> String {
         }
         _ => format!("Run {run}"),
     });
-    fixed.or(run).unwrap_or_else(|| id.to_owned())
+    fixed.or(run).unwrap_or_else(|| id.strip_prefix(FILE_PREFIX).unwrap_or(id).to_owned())
 }
 
 /// The built-in puzzles, with a person's progress.

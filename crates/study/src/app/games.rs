@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use lasca_players::Level;
-use lasca_rules::{Colour, GameTree, Outcome, Position, RecordError, Rules, Variant};
+use lasca_rules::{Colour, GameTree, NodeId, Outcome, Position, RecordError, Rules, Variant};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -56,8 +56,8 @@ pub enum NewGame {
 }
 
 impl NewGame {
-    /// The text of the file.
-    pub fn into_text(self) -> Result<String> {
+    /// The record of each of its games. There is at least one.
+    pub fn into_records(self) -> Result<Vec<String>> {
         match self {
             Self::Play { engine_side, player, level, rules, clock, position, draw_plies } => {
                 let draw_plies = draw_plies.unwrap_or(Rules::default().draw_plies);
@@ -71,12 +71,11 @@ impl NewGame {
                 let opponent = Opponent { name: player, level: Some(level), has_levels: true };
                 let clock = clock.map(|it| it.parse()).transpose()?;
                 let setup = Setup { opponent, engine_side, clock, ..Setup::default() };
-                Ok(Session::new(GameTree::new(rules, start), setup).tree().to_string())
+                Ok(vec![Session::new(GameTree::new(rules, start), setup).tree().to_string()])
             }
-            Self::Study { text, rules } => Ok(Vec::from_iter(
-                read_position_or_games(&text, rules)?.iter().map(GameTree::to_string),
-            )
-            .join("\n")),
+            Self::Study { text, rules } => {
+                Ok(read_position_or_games(&text, rules)?.iter().map(GameTree::to_string).collect())
+            }
         }
     }
 }
@@ -91,6 +90,24 @@ pub(super) fn read_position_or_games(text: &str, variant: Variant) -> Result<Vec
         }
         (_, games) => Ok(games?),
     }
+}
+
+/// Whether a game between two people is an earlier one with a move or two more, and with all else
+/// that it had. That is how a game comes back from a friend.
+pub fn is_next_turn(game: &GameTree, earlier: &GameTree) -> bool {
+    let (plies, setup) = (earlier.ply(earlier.end()), Setup::resuming(earlier));
+    let added = Vec::from_iter(game.line_from(NodeId::ROOT).skip(plies + 1));
+    if plies == 0
+        || !(1..=2).contains(&added.len())
+        || setup.is_study
+        || setup.engine_side.is_some()
+    {
+        return false;
+    }
+    let mut before = game.clone();
+    before.remove(added[0]);
+    before.result = None;
+    before == *earlier
 }
 
 /// A game with another name, or with an empty one, none.

@@ -6,7 +6,9 @@ mod games;
 mod table;
 
 pub use catalogue::{
-    About, BUILTIN, Opponents, PositionView, PuzzleList, RUN_PREFIX, opponent_name,
+    About, BUILTIN, FILE_PREFIX, Opponents, PositionView, PuzzleList, RUN_PREFIX, opponent_name,
 };
-pub use games::{GameId, GameSummary, ListedGame, NewGame, Seat, list_games, renamed};
+pub use games::{
+    GameId, GameSummary, ListedGame, NewGame, Seat, is_next_turn, list_games, renamed,
+};
 pub use table::{GameRecord, Order, Presenter, Snapshot, State, Topic, notice_for, setup_for};

@@ -61,7 +61,9 @@ impl Topic {
                 let setup = setup_for(&tree, |id| id == BUILTIN);
                 let is_for_two_people =
                     !setup.is_study && setup.engine_side.is_none() && setup.clock.is_none();
-                Session::new(tree, Setup { is_study: !is_for_two_people, ..setup })
+                let mover = tree.position(tree.end()).mover();
+                let session = Session::new(tree, Setup { is_study: !is_for_two_people, ..setup });
+                if is_for_two_people { session.seen_by(mover) } else { session }
             }
             Self::Lesson { .. } => {
                 Session::new(self.lesson().context("there is no such lesson")?.tree(), usual)

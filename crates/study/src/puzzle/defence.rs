@@ -4,7 +4,7 @@ use lasca_rules::{Move, Position, Rules};
 use lasca_search::{Limits, Line, can_force_win, solve};
 
 /// What the defender makes of the last move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Defence {
     /// It wins in time, and this reply holds out longest.
     Longest(Move),

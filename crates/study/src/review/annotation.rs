@@ -21,9 +21,9 @@ impl Review {
         }
         for mistake in &self.mistakes {
             let annotation = tree.annotation_mut(line[mistake.ply]);
-            annotation.add_comment(&format!("{} {}", mistake.mark, mistake.verdict(naming)));
+            annotation.add_comment(&format!("{} {}", mistake.mark(), mistake.verdict(naming)));
             if annotation.glyphs.iter().all(|glyph| glyph.text().is_none()) {
-                annotation.glyphs.splice(..0, Glyph::from_text(mistake.mark));
+                annotation.glyphs.splice(..0, Glyph::from_text(mistake.mark()));
             }
             let (before, moves) = (line[mistake.ply - 1], &mistake.better.moves);
             if tree.child(before, moves[0]).is_none() {

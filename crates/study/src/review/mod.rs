@@ -20,7 +20,7 @@ const MARKS: [(f32, &str, &str); 3] =
 const WIDTH_OF_A_BETTER_LINE: usize = 22;
 
 /// What a search made of each move of a game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Review {
     /// White's share of the point before each ply, and after the last. A review goes backwards, so
     /// one that was cut short lacks the first ones.
@@ -30,7 +30,7 @@ pub struct Review {
 }
 
 /// A move that lowered its side's chances.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Mistake {
     /// The plies played, this one included.
     pub ply: usize,
@@ -42,10 +42,8 @@ pub struct Mistake {
     pub score: Score,
     /// The best move, and the play expected after that.
     pub better: Line,
-    /// `?!`, `?` or `??`.
-    pub mark: &'static str,
-    /// The word for that mark.
-    pub kind: &'static str,
+    /// Its place in `MARKS`.
+    grade: usize,
 }
 
 impl Review {
@@ -110,8 +108,18 @@ impl Mistake {
         let (better, score) =
             (lines.first()?, lines.iter().find(|line| line.moves[0] == played)?.score);
         let fall = Value::from(better.score).chances() - Value::from(score).chances();
-        let &(_, mark, kind) = MARKS.iter().find(|&&(least, ..)| fall >= least)?;
-        Some(Self { ply, position, played, score, better: better.clone(), mark, kind })
+        let grade = MARKS.iter().position(|&(least, ..)| fall >= least)?;
+        Some(Self { ply, position, played, score, better: better.clone(), grade })
+    }
+
+    /// `?!`, `?` or `??`.
+    pub fn mark(&self) -> &'static str {
+        MARKS[self.grade].1
+    }
+
+    /// The word for that mark.
+    pub fn kind(&self) -> &'static str {
+        MARKS[self.grade].2
     }
 
     /// What the move cost and what was better, such as `mistake, White 54% to 31%; better c3-d4 e5xc3`.
@@ -130,6 +138,6 @@ impl Mistake {
             }
         };
         let line = sequence(naming, &self.position, &self.better.moves);
-        format!("{}, {fall}; better {}", self.kind, fit(&line, WIDTH_OF_A_BETTER_LINE))
+        format!("{}, {fall}; better {}", self.kind(), fit(&line, WIDTH_OF_A_BETTER_LINE))
     }
 }

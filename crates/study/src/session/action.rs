@@ -120,7 +120,7 @@ pub enum Command {
 }
 
 /// Ties an answer to the request that it is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct RequestId(pub(super) u64);
 
 /// Something for the host to do.

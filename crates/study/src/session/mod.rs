@@ -101,6 +101,11 @@ impl Session {
         self.revision
     }
 
+    /// What the engine that can take a side is called.
+    pub fn opponent(&self) -> &str {
+        &self.setup.opponent.name
+    }
+
     /// The node on the board.
     pub fn node(&self) -> NodeId {
         self.at

@@ -118,6 +118,12 @@ impl Session {
         session
     }
 
+    /// The same session, with a side at the bottom of the board.
+    #[must_use]
+    pub fn seen_by(self, viewer: Colour) -> Self {
+        Self { viewer, ..self }
+    }
+
     /// Names the players and notes the setup. If they change in the middle of the game, a comment
     /// says so, or each would be credited with another's moves.
     pub(super) fn write_setup(&mut self) {

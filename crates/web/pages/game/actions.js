@@ -7,6 +7,7 @@ import { showOnly, tool } from "../controls.js";
 import { box, html, setText } from "../dom.js";
 import { address, rulesQuery } from "../links.js";
 import { remember } from "../memory.js";
+import { copyText, link } from "./share.js";
 
 /**
  * @param {Send} send
@@ -27,10 +28,12 @@ export function actionBar(send) {
     send(command);
     askToConfirm(null);
   };
-  const [resignFor, levelLabel] = [html("span"), html("span")];
+  const [resignFor, levelLabel, inviteLabel] = [html("span"), html("span"), html("span")];
+  let record = "";
   const [reallyResign, reallyDraw] = [tool("resign", resignFor, confirmed("resign"), "danger"), tool("draw", "We both agree", confirmed("draw"), "primary")];
   const tools = {
     takeBack: tool("undo", "Take back", () => send("undo")),
+    invite: tool("link", inviteLabel, () => copyText(link(address("study", { text: record }))).then(() => setText(inviteLabel, "Copied"))),
     hint: tool("hint", "Hint", () => send("hint")),
     study: tool("study", "Study", () => send("study")),
     draw: tool("draw", "Draw", () => askToConfirm(reallyDraw)),
@@ -64,7 +67,7 @@ export function actionBar(send) {
       const isOtherLevel = view.suggested_level !== null && view.suggested_level !== view.level;
       return [tools.rematch, tools.review, isOtherLevel && tools.nextLevel, tools.study, tools.newGame];
     }
-    return confirming ? [tools.cancel, confirming] : [tools.takeBack, tools.hint, tools.study, !view.engine_side && tools.draw, tools.resign];
+    return confirming ? [tools.cancel, confirming] : [tools.takeBack, view.engine_side || view.clocks ? tools.hint : tools.invite, tools.study, !view.engine_side && tools.draw, tools.resign];
   }
 
   /** @returns {void} */
@@ -81,9 +84,10 @@ export function actionBar(send) {
   }
 
   /** @type {Part["show"]} */
-  const show = (next) => {
+  const show = (next, { text }) => {
+    if (text !== record) setText(inviteLabel, "Copy link");
     if (!next.is_in_play || (!next.engine_side && next.node !== view?.node)) confirming = null;
-    view = next;
+    [view, record] = [next, text];
     draw();
   };
   return { element, show };

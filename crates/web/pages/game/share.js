@@ -10,8 +10,21 @@ import { address, positionAddress, rulesQuery } from "../links.js";
  * @param {string} fragment
  * @returns {string}
  */
-function link(fragment) {
+export function link(fragment) {
   return location.origin + location.pathname + fragment;
+}
+
+/**
+ * Where the browser keeps its clipboard from the page, as without HTTPS, the text is shown to copy by hand.
+ * @param {string} text
+ * @returns {Promise<void>}
+ */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    prompt("Copy this:", text);
+  }
 }
 
 /**
@@ -19,7 +32,7 @@ function link(fragment) {
  * @param {string} name
  * @returns {void}
  */
-function download(contents, name) {
+export function download(contents, name) {
   const href = URL.createObjectURL(contents);
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
@@ -38,14 +51,14 @@ export function sharePanel(drawing) {
     () => setText(outcome, "The browser did not allow copying. Download it instead."),
   ));
   /** @type {(label: string, text: () => string) => HTMLButtonElement} */
-  const copyText = (label, text) => copy(label, async () => navigator.clipboard.writeText(text()));
+  const copier = (label, text) => copy(label, () => copyText(text()));
   const buttons = html(
     "div",
     { className: "pairs" },
-    copyText("Copy link to game", () => link(address("study", { text: record }))),
-    copyText("Copy link to position", () => link(positionLink)),
-    copyText("Copy game", () => record),
-    copyText("Copy position", () => position),
+    copier("Copy link to game", () => link(address("study", { text: record }))),
+    copier("Copy link to position", () => link(positionLink)),
+    copier("Copy game", () => record),
+    copier("Copy position", () => position),
     copy("Copy image", async () => navigator.clipboard.write([new ClipboardItem({ "image/png": toPng(drawing) })])),
     button("Download image", async () => download(await toPng(drawing), "lasca.png")),
     button("Download game", () => download(new Blob([record], { type: "text/plain" }), "lasca-game.txt")),

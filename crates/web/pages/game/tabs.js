@@ -7,7 +7,7 @@ import { box, button } from "../dom.js";
  * @returns {Part}
  */
 export function tabs(panels) {
-  let [chosen, wasStudy, wasReviewing] = ["", false, false];
+  let [chosen, wasStudy, wasReviewing, isUntouched] = ["", false, false, true];
   /** @type {(name: string) => void} */
   const open = (name) => {
     chosen = name;
@@ -16,14 +16,18 @@ export function tabs(panels) {
       buttons[index]?.setAttribute("aria-expanded", `${own === name}`);
     });
   };
-  const buttons = panels.map(([name]) => button(name, () => open(name === chosen ? "" : name)));
+  const buttons = panels.map(([name]) => button(name, () => {
+    isUntouched = false;
+    open(name === chosen ? "" : name);
+  }));
   panels.forEach(([, { element }]) => Object.assign(element, { tabIndex: 0 }).classList.add("panel"));
   open("");
 
   /** @type {Part["show"]} */
   const show = (view, record) => {
     const isReviewing = view.review_progress !== null;
-    if (view.is_study !== wasStudy) open(!view.is_study ? "" : record.summary.plies ? "Review" : view.atlas.length ? "Atlas" : "");
+    if (view.is_study !== wasStudy) open(view.is_study && record.summary.plies ? "Review" : "");
+    if (isUntouched && !chosen && view.atlas.length) open("Atlas");
     if (isReviewing && !wasReviewing) open("Review");
     [wasStudy, wasReviewing] = [view.is_study, isReviewing];
     buttons.forEach((each) => (each.hidden = !view.is_study && each.textContent !== "Share"));

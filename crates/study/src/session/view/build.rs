@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use lasca_players::{Atlas, opening_name};
+use lasca_players::{Asset, Atlas, opening_name};
 use lasca_rules::{Colour, Move, NodeId, Outcome, Position};
 use lasca_search::Line;
 
@@ -89,7 +89,7 @@ impl Session {
             review_progress: self.reviewing.map(|(end, done)| (done, tree.ply(end))),
             is_retrying,
             opening: self.opening(),
-            atlas: (self.setup.is_study && !is_retrying)
+            atlas: (self.setup.is_study && !is_retrying && Asset::Atlas.is_there())
                 .then(Atlas::builtin)
                 .filter(|atlas| atlas.rules() == tree.rules())
                 .map_or_else(Vec::new, |atlas| {
