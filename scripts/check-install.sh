@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, uses it from an empty folder, and builds a program on its
-# crates, and builds the packages.
+# crates. It also installs the Python package from git, and builds the packages.
 # It needs curl and jq. From cold it compiles burn three times; set CARGO_TARGET_DIR to keep that work.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -36,5 +36,9 @@ mkdir -p "$home/outside/src"
 block rust >"$home/outside/src/main.rs"
 cargo run --release --manifest-path "$home/outside/Cargo.toml" | grep '^Elo +'
 
-cargo package --workspace --locked
+python3 -m venv "$home/python"
+"$home/python/bin/pip" install --quiet "git+file://$PWD#subdirectory=crates/python"
+"$home/python/bin/python" -c 'import lasca; assert lasca.match("builtin", "random", pairs=5).score > 0.9'
+
+cargo package --workspace --exclude lasca-python --exclude lasca-site --locked
 echo "check-install: passed"

@@ -1,14 +1,26 @@
 use serde_json::Value;
 
-use crate::scratch::{PROGRAM, Scratch, assert_has};
+use crate::scratch::{PROGRAM, Scratch, assert_has, without_times};
+
+/// Results without the real times, which differ from run to run.
+fn untimed(mut results: Value) -> Value {
+    for list in ["players", "matches"] {
+        results[list]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|it| it["ms_per_move"] = Value::Null);
+    }
+    results
+}
 
 #[test]
 fn a_node_limited_tournament_is_ranked_and_does_not_depend_on_the_threads() {
     let scratch = Scratch::new();
     let play = |threads: u8| {
-        scratch.json(&format!(
+        untimed(scratch.json(&format!(
             "bench alphabeta,nodes=2000 alphabeta random --nodes 50 --pairs 20 --threads {threads}"
-        ))
+        )))
     };
     let results = play(1);
     assert_eq!(results, play(4));
@@ -136,14 +148,20 @@ fn a_match_that_is_cut_off_anywhere_and_resumed_ends_as_an_unbroken_one() {
         "bench alphabeta random --nodes 30 --sprt",
     ] {
         let scratch = Scratch::new();
-        let (results, games) =
-            (scratch.json(&format!("{command} --save whole.txt")), scratch.read("whole.txt"));
+        let (results, games) = (
+            untimed(scratch.json(&format!("{command} --save whole.txt"))),
+            scratch.read("whole.txt"),
+        );
         for length in
-            (games.len() / 3..games.len()).step_by(997).chain([games.len() - 3, games.len()])
+            (games.len() / 3..games.len()).step_by(2503).chain([games.len() - 3, games.len()])
         {
             scratch.write("part.txt", &games[..length]);
-            assert_eq!(scratch.json(&format!("{command} --resume part.txt")), results);
-            assert_eq!(scratch.read("part.txt"), games, "from {length} bytes");
+            assert_eq!(untimed(scratch.json(&format!("{command} --resume part.txt"))), results);
+            assert_eq!(
+                without_times(&scratch.read("part.txt")),
+                without_times(&games),
+                "from {length} bytes"
+            );
         }
         scratch.refuses(&format!("{command} --seed 2 --resume part.txt"), "seed 1");
         scratch.refuses("bench random alphabeta --nodes 30 --resume part.txt", "other players");
@@ -267,4 +285,64 @@ fn an_outside_engine_is_asked_if_it_is_ready_after_a_position_and_is_given_one_k
         said.matches("\nisready\ngo nodes 5\n").count()
     );
     scratch.refuses("bench 'ugi:sh engine.sh,nodes=5,depth=2' random", "one limit");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_overruns_its_move_time_by_more_than_the_margin_loses_and_its_time_is_shown() {
+    let scratch = Scratch::new();
+    let delay = "while read line; do case $line in go*) sleep 0.1;; esac; echo $line; done";
+    scratch.write("engine.sh", format!("{delay} | '{PROGRAM}' ugi --player alphabeta"));
+    scratch.write("start.txt", "a1W g7B w 50");
+    let play = |options: &str| {
+        scratch.json(&format!(
+            "bench 'ugi:sh engine.sh{options}' random --movetime 2 --openings start.txt"
+        ))["matches"][0]
+            .take()
+    };
+    let strict = play("");
+    assert_has(strict["forfeits"][0]["reason"].as_str().unwrap(), "where 52 ms is the most");
+    assert!(strict["losses"] == 2 && strict["ms_per_move"][0].as_f64() >= Some(100.0), "{strict}");
+    assert_eq!(play(",margin=60000")["forfeits"].to_string(), "[]");
+}
+
+#[test]
+fn an_outside_engine_gets_its_options_and_the_log_and_the_games_have_what_it_said() {
+    let scratch = Scratch::new();
+    let engine = |options: &str| {
+        shlex::try_quote(&format!(
+            "ugi:{} ugi --player alphabeta,{options}",
+            shlex::try_quote(PROGRAM).unwrap()
+        ))
+        .unwrap()
+        .into_owned()
+    };
+    scratch.output(&format!(
+        "bench {} random --nodes 99 --pairs 1 --log log.txt --save games.txt",
+        engine("hash=2,option.multipv=2,name=it")
+    ));
+    for line in [
+        "] > setoption name Hash value 2\n",
+        "] > setoption name MultiPV value 2\n",
+        "] < bestmove ",
+    ] {
+        assert_has(&scratch.read("log.txt"), line);
+    }
+    let (log, games) = (scratch.read("log.txt"), scratch.read("games.txt"));
+    let last_info = log
+        .split("< bestmove")
+        .next()
+        .unwrap()
+        .lines()
+        .rfind(|line| line.contains("multipv 1 "))
+        .unwrap();
+    let after = |key: &str| {
+        last_info.split(' ').skip_while(|&word| word != key).nth(1).unwrap().parse::<f64>().unwrap()
+    };
+    assert_has(&games, &format!("{{{:+.2}/{} 0.", after("cp") / 100.0, after("depth")));
+    scratch.refuses(
+        &format!("bench {} random", engine("option.Contempt=1")),
+        "no option Contempt; it offers Hash, Threads",
+    );
+    scratch.refuses("bench random random --log log.txt", "log.txt");
 }

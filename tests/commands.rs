@@ -95,3 +95,17 @@ fn config_explains_every_setting_in_a_file_that_train_takes() {
     assert_eq!(scratch.read("a/config.toml"), scratch.read("b/config.toml"));
     scratch.refuses("config lung", "the presets are default, long");
 }
+
+#[test]
+fn perft_can_be_divided_by_move() {
+    let divided = Scratch::new().output("perft --depth 2 --divide --position 'a1w g1w d6b'");
+    assert_eq!(divided, "a1-b2: 2\ng1-f2: 2\n4\n");
+}
+
+#[test]
+fn a_checkpoint_names_the_same_build_as_the_program() {
+    let scratch = Scratch::new();
+    scratch.train("run", 1, "");
+    let program = scratch.json("status run/checkpoints/000001.ckpt")["program"].take();
+    assert_eq!(scratch.output("--version"), format!("lasca {}\n", program.as_str().unwrap()));
+}

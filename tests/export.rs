@@ -6,7 +6,7 @@ use lasca_run::read_stored;
 use safetensors::SafeTensors;
 use safetensors::tensor::{Dtype, TensorView};
 
-use crate::scratch::{Scratch, TOWER, assert_has};
+use crate::scratch::{Scratch, TOWER, assert_has, without_times};
 
 #[test]
 fn exported_weights_are_the_checkpoints() {
@@ -64,7 +64,7 @@ fn weights_that_go_out_and_come_back_play_the_same_games_and_start_a_run() {
                 "bench {player},name=it random --nodes 20 --pairs 3 --save {games}"
             ));
         }
-        assert_eq!(scratch.read("a.txt"), scratch.read("b.txt"));
+        assert_eq!(without_times(&scratch.read("a.txt")), without_times(&scratch.read("b.txt")));
         scratch.succeed(
             "train --run next --init net.safetensors --generations 0 --set ladder.pairs=0",
             "",

@@ -199,3 +199,11 @@ pub(crate) fn files_below(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 pub(crate) fn assert_has(text: &str, expected: &str) {
     assert!(text.contains(expected), "expected {expected:?} in:\n{text}");
 }
+
+/// Saved games without the real time that ends each move's comment.
+pub(crate) fn without_times(games: &str) -> String {
+    games
+        .split("s}")
+        .map(|part| part.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+        .collect()
+}

@@ -34,7 +34,7 @@ fn a_sweep_that_is_killed_resumes_to_the_same_result() {
     assert_eq!(scratch.json(&command("broken")), scratch.json(&command("whole")));
 
     let before = files_below(&scratch.path("whole"));
-    scratch.refuses(&command("whole").replace("200", "300"), "give the command that began it");
+    scratch.refuses(&command("whole").replace("200", "100"), "give the command that began it");
     scratch.refuses(
         &format!("{} --set learner.batch=9", command("whole")),
         "was trained with learner.batch = 256",
@@ -74,4 +74,34 @@ fn a_run_that_fails_is_left_out_and_the_rest_go_on() {
     let results = scratch.json(&command);
     assert_eq!([0, 1].map(|index| results["configs"][index]["seeds"].as_u64()), [Some(2), Some(1)]);
     assert_has(results["failures"][0]["run"].as_str().unwrap(), "config-2-seed-1");
+}
+
+#[test]
+fn a_sweep_compares_configs_from_given_weights_and_is_extended_as_if_unbroken() {
+    let scratch = Scratch::new();
+    scratch.succeed("train --run seed --config smoke --generations 1", "");
+    scratch.write(
+        "mine.toml",
+        scratch.output("config smoke").replace("\nreuse = ", "\nreuse = 1.25 # "),
+    );
+    let sweep = |folder: &str, games: u32| {
+        format!(
+            "sweep -o {folder} --config smoke --config mine.toml --init seed --seeds 1 --games {games} --pairs 4 --nodes 9"
+        )
+    };
+    scratch.output(&sweep("grown", 200));
+    let extended = scratch.json(&sweep("grown", 700));
+    assert_eq!(
+        (&extended["configs"][1]["name"], &extended),
+        (&"mine.toml".into(), &scratch.json(&sweep("whole", 700)))
+    );
+    assert_eq!(scratch.json("status grown/config-2-seed-1")["init"], "seed");
+    let ratings =
+        scratch.metrics("whole/config-1-seed-1").into_iter().filter(|it| !it["rating"].is_null());
+    assert!(ratings.count() >= 3);
+    scratch.refuses(&sweep("grown", 200), "or a larger one");
+    scratch.refuses(
+        &sweep("grown", 700).replace("--init seed", "--init seed@0"),
+        "not started from seed@0",
+    );
 }

@@ -1,11 +1,15 @@
 //! `lasca config`, and the presets in `configs/`, built in.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use lasca_players::PlayerSpec;
 use lasca_run::{Config, Overrides};
 use lasca_store::SizeLimit;
+use lasca_train::Setup;
 
+use crate::options::VERSION;
 use crate::output::say;
 use crate::user_files;
 
@@ -32,7 +36,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 /// The settings of `--config`: a preset, or else a file.
-pub(crate) fn read(name: Option<&str>) -> Result<Overrides> {
+fn read(name: Option<&str>) -> Result<Overrides> {
     let (mut overrides, Some(name)) = (Overrides::default(), name) else {
         return Ok(Overrides::default());
     };
@@ -50,7 +54,29 @@ pub(crate) fn read(name: Option<&str>) -> Result<Overrides> {
     Ok(overrides)
 }
 
-pub(crate) fn preset(name: &str) -> Option<&'static str> {
+/// The same for a run, which may start on given weights.
+pub(crate) fn read_for_run(name: Option<&str>, has_init: bool) -> Result<Overrides> {
+    let mut overrides = read(name)?;
+    // Dropping the pattern table of given weights undoes much of their training, so no preset does it.
+    if has_init && name.and_then(preset).is_some() {
+        overrides.remove("network.family", "sparse");
+    }
+    Ok(overrides)
+}
+
+/// A trainer's setup, with the weights of `--init`.
+pub(crate) fn setup(init: Option<&OsStr>) -> Result<Setup> {
+    let load = |name: &OsStr| {
+        let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
+        anyhow::Ok((
+            name.to_string_lossy().into_owned(),
+            checkpoint.context("--init must be a network")?,
+        ))
+    };
+    Ok(Setup { init: init.map(load).transpose()?, program: Some(VERSION), ..Setup::default() })
+}
+
+fn preset(name: &str) -> Option<&'static str> {
     PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
 }
 

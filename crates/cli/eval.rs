@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use encoding_rs_io::DecodeReaderBytes;
 use lasca_arena::positions;
 use lasca_learn::{Device, Model};
-use lasca_players::PlayerSpec;
+use lasca_players::{Opinion, PlayerSpec};
 use lasca_rules::{Position, Rules};
 use lasca_store::SizeLimit;
 use serde_json::{Map, Value, json};
@@ -17,9 +17,6 @@ use serde_json::{Map, Value, json};
 use crate::options::RulesArgs;
 use crate::output::say;
 use crate::user_files;
-
-/// Captures can recur without end, so a line of them is followed only this far.
-const MAX_CAPTURES: usize = 40;
 
 /// Print a network's value and policy with no search, as a line of JSON for each position
 #[derive(Debug, clap::Args)]
@@ -77,53 +74,18 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 fn describe(model: &Model, rules: Rules, position: &Position) -> Result<Value> {
+    let opinion = Opinion::new(rules, position, &mut |at, moves| model.evaluate(rules, at, moves))?;
     let moves = position.legal_moves(rules.variant);
-    let (value, logits) = model.evaluate(rules, position, &moves)?;
-    let outcome = rules.outcome(position);
-    let value = outcome.map_or(value.chances(), |it| it.score_for(position.mover()));
-    let is_valued = outcome.is_some() || !position.must_capture();
-    let quiet_value =
-        if is_valued { value } else { quiescence(model, rules, position, [0.0, 1.0], 0)? };
-    let policy: Map<_, _> =
-        moves.iter().map(ToString::to_string).zip(softmax(&logits).map(Into::into)).collect();
+    let policy: Map<_, _> = moves
+        .iter()
+        .map(ToString::to_string)
+        .zip(opinion.policy.into_iter().map(Into::into))
+        .collect();
     Ok(json!({
         "position": position.to_string(),
-        "value": value,
-        "is_valued": is_valued,
-        "quiet_value": quiet_value,
+        "value": opinion.value,
+        "is_valued": opinion.is_valued,
+        "quiet_value": opinion.quiet_value,
         "policy": policy,
     }))
-}
-
-/// The mover's chances once both sides have made their best captures, within an alpha-beta window.
-fn quiescence(
-    model: &Model,
-    rules: Rules,
-    position: &Position,
-    [mut alpha, beta]: [f32; 2],
-    ply: usize,
-) -> Result<f32> {
-    if let Some(outcome) = rules.outcome(position) {
-        return Ok(outcome.score_for(position.mover()));
-    }
-    let moves = position.legal_moves(rules.variant);
-    if !position.must_capture() || ply == MAX_CAPTURES {
-        return Ok(model.evaluate(rules, position, &moves)?.0.chances());
-    }
-    for &capture in moves.iter() {
-        let window = [1.0 - beta, 1.0 - alpha];
-        alpha =
-            alpha.max(1.0 - quiescence(model, rules, &position.after(capture), window, ply + 1)?);
-        if alpha >= beta {
-            break;
-        }
-    }
-    Ok(alpha)
-}
-
-fn softmax(logits: &[f32]) -> impl Iterator<Item = f64> {
-    let largest = logits.iter().copied().fold(f32::MIN, f32::max);
-    let weights = logits.iter().map(move |logit| f64::from(logit - largest).exp());
-    let total: f64 = weights.clone().sum();
-    weights.map(move |weight| weight / total)
 }

@@ -37,7 +37,7 @@ use clap::Parser;
 
 /// Train, benchmark and play Lasca, Emanuel Lasker's stacking draughts.
 #[derive(Debug, Parser)]
-#[command(name = "lasca", version, max_term_width = 100)]
+#[command(name = "lasca", version = options::VERSION, max_term_width = 100)]
 enum Command {
     Train(train::Args),
     Config(config::Args),

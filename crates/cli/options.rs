@@ -130,6 +130,9 @@ impl DeviceArgs {
     }
 }
 
+/// With the commit, where that is known.
+pub(crate) const VERSION: &str = env!("LASCA_VERSION");
+
 /// Reads a span of time such as `90s` or `1h 30m`.
 pub(crate) fn duration(text: &str) -> Result<Duration> {
     if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {

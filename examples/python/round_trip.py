@@ -1,9 +1,6 @@
-"""Runs a sparse or patterns network in numpy, fits its last layer to samples, and saves it.
+"""Runs a sparse or patterns network in numpy, fits its last layer to samples, saves it and plays it.
 
-lasca export weights runs/default --output best.safetensors
-lasca export samples runs/default --output samples.safetensors
-python round_trip.py best.safetensors samples.safetensors fitted.safetensors
-lasca bench fitted.safetensors runs/default --nodes 256
+python round_trip.py runs/default fitted.safetensors
 """
 
 import sys
@@ -11,8 +8,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
+
+import lasca
 
 Array = NDArray[Any]
 Tensors = dict[str, Array]
@@ -71,9 +69,10 @@ def fit_last_layer(weights: Tensors, hidden: Array, target: Array, steps: int = 
         weights["value.bias"] -= rate * error.mean()
 
 
-def main(weights_path: str, samples_path: str, output_path: str) -> None:
-    """Prints the value loss before and after the fit."""
-    weights, samples = load_file(weights_path), load_file(samples_path)
+def main(run: str, output_path: str) -> None:
+    """Prints the value loss before and after the fit, and how the result plays against the run's best."""
+    player = lasca.Player(run)
+    weights, samples = player.weights(), next(lasca.samples(run, batch_size=20_000))
     is_valued = samples["is_valued"] == 1
     hidden = hidden_units(weights, activations(weights, samples))[is_valued]
     target = samples["value"][is_valued]
@@ -81,12 +80,12 @@ def main(weights_path: str, samples_path: str, output_path: str) -> None:
     before = value_loss(value(weights, hidden), target)
     fit_last_layer(weights, hidden, target)
     print(f"value loss: {before:.5f} -> {value_loss(value(weights, hidden), target):.5f}")
-    # The metadata has the rules that the network was trained under.
-    with safe_open(weights_path, "numpy") as source:
-        save_file(weights, output_path, source.metadata())
+    save_file(weights, output_path, {"rules": player.rules, "draw_plies": str(player.draw_plies)})
+    played = lasca.match(output_path, player)
+    print(f"against the run's best: {played.elo:+.0f} Elo, from {played.elo_low:+.0f} to {played.elo_high:+.0f}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -8,7 +8,7 @@ use lasca_rules::{Colour, Game, Move, Outcome, Position, Rules};
 use lasca_search::{Seed, Stop};
 use rayon::prelude::*;
 
-use crate::{Clock, Forfeit, MakePlayer, Openings, Player, Tally, TimeControl};
+use crate::{Clock, Forfeit, MakePlayer, Openings, Player, Tally, TimeControl, TimedThought};
 
 /// Captures can recur without end, so a match game this long is drawn.
 pub const MAX_PLIES: usize = 600;
@@ -31,8 +31,19 @@ pub struct PlayedGame {
     pub outcome: Outcome,
     /// What the loser did, if it forfeited.
     pub forfeit: Option<Forfeit>,
+    /// For each ply, what its player said, unless the move was forced. A move that lost on time is last.
+    pub thoughts: Vec<Option<TimedThought>>,
     /// The time that it took.
     pub duration: Duration,
+}
+
+impl PlayedGame {
+    /// The times of the moves that a side was asked for.
+    pub(crate) fn times_of(&self, side: Colour) -> impl Iterator<Item = Duration> {
+        let own =
+            self.thoughts.iter().skip(usize::from(self.game.start().mover() != side)).step_by(2);
+        own.flatten().map(|thought| thought.time)
+    }
 }
 
 /// The two games from one opening. The first player has White in the first and Black in the second.
@@ -114,6 +125,7 @@ impl<'a> Arena<'a> {
         let (started, mut game) = (Instant::now(), Game::new(self.rules, *opening));
         let mut clock =
             self.clock.map(|it| Clock { remaining: [it.initial; 2], increment: it.increment });
+        let mut thoughts = Vec::new();
         let mut play_out = || {
             for colour in Colour::ALL {
                 players[colour.index()]
@@ -124,8 +136,11 @@ impl<'a> Arena<'a> {
                 let (mover, legal) = (game.position().mover(), game.legal_moves());
                 let played = match legal[..] {
                     [] => break,
-                    [forced] => forced,
-                    _ => ask(players[mover.index()], &game, &mut clock)
+                    [forced] => {
+                        thoughts.push(None);
+                        forced
+                    }
+                    _ => ask(players[mover.index()], &game, &mut clock, &mut thoughts)
                         .map_err(|cause| (mover, cause))?,
                 };
                 if !legal.contains(&played) {
@@ -143,16 +158,27 @@ impl<'a> Arena<'a> {
             game,
             outcome,
             forfeit,
+            thoughts,
             duration: started.elapsed(),
         })
     }
 }
 
-fn ask(player: &mut dyn Player, game: &Game, clock: &mut Option<Clock>) -> Result<Move, Forfeit> {
-    let (asked, played) = (Instant::now(), player.choose(game, *clock)?);
+fn ask(
+    player: &mut dyn Player,
+    game: &Game,
+    clock: &mut Option<Clock>,
+    thoughts: &mut Vec<Option<TimedThought>>,
+) -> Result<Move, Forfeit> {
+    let (longest, asked) = (player.longest_move(), Instant::now());
+    let (played, time) = (player.choose(game, *clock)?, asked.elapsed());
+    thoughts.push(Some(TimedThought { thought: player.thought(), time }));
+    if let Some(longest) = longest.filter(|&longest| time > longest) {
+        return Err(Forfeit::Overran(time, longest));
+    }
     if let Some(Clock { remaining, increment }) = clock {
         let own = &mut remaining[game.position().mover().index()];
-        *own = own.checked_sub(asked.elapsed()).ok_or(Forfeit::OutOfTime)? + *increment;
+        *own = own.checked_sub(time).ok_or(Forfeit::OutOfTime)? + *increment;
     }
     Ok(played)
 }

@@ -15,18 +15,21 @@
 mod arena;
 mod clock;
 mod game_log;
+pub mod ladder;
 mod openings;
 mod player;
 pub mod positions;
 mod standings;
 mod statistics;
+mod thought;
 mod tournament;
 
 pub use arena::{Arena, MAX_PLIES, Pair, PlayedGame};
 pub use clock::{Clock, TimeControl, UnreadableClock, read_time};
 pub use game_log::GameLog;
 pub use openings::Openings;
-pub use player::{EnginePlayer, Forfeit, MakePlayer, Player, RandomPlayer};
+pub use player::{EnginePlayer, Forfeit, MakePlayer, Player, RandomPlayer, searcher};
 pub use standings::{ForfeitResult, MatchResult, PlayerResult, SprtResult, Standings};
 pub use statistics::{Comparison, Decision, Meeting, Rating, Spread, Sprt, Tally, group, ratings};
+pub use thought::{MoveTimes, ReportedScore, Thought, TimedThought};
 pub use tournament::{Participant, Tournament};

@@ -1,8 +1,10 @@
-use lasca_rules::{Game, Move};
-use lasca_search::{Analysis, Engine, Limits, Rng, Seed};
+use std::time::Duration;
+
+use lasca_rules::{Game, Move, Rules};
+use lasca_search::{AlphaBeta, AlphaBetaSettings, Analysis, Engine, Limits, Rng, Scorer, Seed};
 use rand::seq::IndexedRandom;
 
-use crate::Clock;
+use crate::{Clock, Thought};
 
 /// Why a player lost a game without finishing it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
@@ -19,6 +21,9 @@ pub enum Forfeit {
     /// Its clock ran out.
     #[error("lost on time")]
     OutOfTime,
+    /// It took the first time over a move, and the second was the most that it could have.
+    #[error("lost on time: a move took {} ms, where {} ms is the most with the margin", .0.as_millis(), .1.as_millis())]
+    Overran(Duration, Duration),
 }
 
 /// Something that plays one game at a time.
@@ -29,9 +34,14 @@ pub trait Player: Send {
     /// Picks one of the legal moves of an unfinished game.
     fn choose(&mut self, game: &Game, clock: Option<Clock>) -> Result<Move, Forfeit>;
 
-    /// The nodes that it searched for its last move. The default suits a player with no search.
-    fn nodes(&self) -> u64 {
-        0
+    /// Its report on its last move.
+    fn thought(&self) -> Thought {
+        Thought::default()
+    }
+
+    /// The time beyond which its next move loses a match game, if it cannot be trusted to keep its own.
+    fn longest_move(&self) -> Option<Duration> {
+        None
     }
 }
 
@@ -59,17 +69,30 @@ impl Player for RandomPlayer {
     }
 }
 
+/// Plays by alpha-beta at so many nodes a move.
+pub fn searcher(
+    rules: Rules,
+    scorer: impl Scorer + Clone + Send + Sync + 'static,
+    nodes: u64,
+) -> MakePlayer<'static> {
+    let settings = AlphaBetaSettings::for_limits(&Limits::nodes(nodes));
+    Box::new(move || {
+        let engine = Box::new(AlphaBeta::new(rules, scorer.clone(), settings));
+        Box::new(EnginePlayer::new(engine, Limits::nodes(nodes)))
+    })
+}
+
 /// Plays an engine's best move.
 pub struct EnginePlayer {
     engine: Box<dyn Engine>,
     limits: Limits,
-    nodes: u64,
+    thought: Thought,
 }
 
 impl EnginePlayer {
     /// It searches within `limits`, and within any clock.
     pub fn new(engine: Box<dyn Engine>, limits: Limits) -> Self {
-        Self { engine, limits, nodes: 0 }
+        Self { engine, limits, thought: Thought::default() }
     }
 
     /// Searches the game's position for so many of the best lines.
@@ -79,7 +102,7 @@ impl EnginePlayer {
         let mut limits = clock.map_or_else(|| self.limits.clone(), on_clock);
         limits.lines = lines;
         let analysis = self.engine.think(game.position(), &limits, &mut |_| {});
-        self.nodes = analysis.nodes;
+        self.thought = Thought::from(&analysis);
         analysis
     }
 }
@@ -94,7 +117,7 @@ impl Player for EnginePlayer {
         Ok(self.think(game, clock, 1).best_move().expect("an unfinished game has a move"))
     }
 
-    fn nodes(&self) -> u64 {
-        self.nodes
+    fn thought(&self) -> Thought {
+        self.thought
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Decision, Meeting, Rating, Sprt, Tally, ratings};
+use crate::{Decision, Meeting, MoveTimes, Rating, Sprt, Tally, ratings};
 
 /// The results of a tournament, by player and by match.
 #[derive(Debug, Serialize)]
@@ -28,6 +28,8 @@ pub struct PlayerResult {
     pub rating: Rating,
     /// Whether the rating was given, not measured.
     pub anchor: bool,
+    /// Its real time for a move.
+    pub ms_per_move: MoveTimes,
     /// Its games.
     #[serde(flatten)]
     pub tally: Tally,
@@ -46,6 +48,8 @@ pub struct MatchResult {
     /// Its games.
     #[serde(flatten)]
     pub tally: Tally,
+    /// Each side's real time for a move, leaving out any games that were resumed from a file.
+    pub ms_per_move: [MoveTimes; 2],
     /// Those of them that were not played out.
     pub forfeits: Vec<ForfeitResult>,
     /// Its sequential test, if it had one.
@@ -77,6 +81,7 @@ impl MatchResult {
         players: [usize; 2],
         tally: Tally,
         forfeits: Vec<ForfeitResult>,
+        ms_per_move: [MoveTimes; 2],
         sprt: Option<Sprt>,
     ) -> Self {
         let sprt = sprt.map(|test| SprtResult {
@@ -87,7 +92,7 @@ impl MatchResult {
         });
         let (pairs, score, rating, superiority) =
             (tally.pairs(), tally.score(), tally.rating(), tally.superiority());
-        Self { players, pairs, score, rating, superiority, tally, forfeits, sprt }
+        Self { players, pairs, score, rating, superiority, tally, ms_per_move, forfeits, sprt }
     }
 
     /// A player's opponent and results, if it took part.
@@ -117,6 +122,12 @@ impl Standings {
                 score: tally.score(),
                 rating: ratings[index],
                 anchor: anchor.is_some(),
+                ms_per_move: matches
+                    .iter()
+                    .flat_map(|it| it.players.into_iter().zip(it.ms_per_move))
+                    .filter(|&(own, _)| own == index)
+                    .map(|(_, times)| times)
+                    .sum(),
                 tally,
             }
         };

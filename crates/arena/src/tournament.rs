@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use lasca_rules::{Colour, GameTree, NodeId, Outcome};
 
 use crate::{
-    Arena, ForfeitResult, GameLog, MAX_PLIES, MakePlayer, MatchResult, PlayedGame, Sprt, Standings,
-    Tally,
+    Arena, ForfeitResult, GameLog, MAX_PLIES, MakePlayer, MatchResult, MoveTimes, PlayedGame, Sprt,
+    Standings, Tally,
 };
 
 const IDENTITY_TAGS: [&str; 2] = ["WhiteIdentity", "BlackIdentity"];
@@ -102,7 +102,8 @@ impl<'a> Tournament<'a> {
         let turn = if self.varies_openings { (both[0] + both[1]) % participants.len() } else { 0 };
         let (sides, openings) =
             (both.map(|it| &participants[it]), turn * *pairs..(turn + 1) * *pairs);
-        let (mut tally, mut forfeits) = (Tally::default(), Vec::new());
+        let (mut tally, mut forfeits, mut times) =
+            (Tally::default(), Vec::new(), [MoveTimes::default(); 2]);
         let is_over = |tally: &Tally| {
             tally.pairs() as usize == *pairs || sprt.is_some_and(|it| it.decide(tally).is_some())
         };
@@ -123,6 +124,12 @@ impl<'a> Tournament<'a> {
                 arena.play_on(sides.map(|it| &it.make), openings.clone(), tally, |pair, tally| {
                     let records = [record(&pair[0], sides), record(&pair[1], [sides[1], sides[0]])];
                     forfeits.extend(records.iter().filter_map(forfeit_in));
+                    for (own, colour) in times.iter_mut().zip(Colour::ALL) {
+                        pair[0]
+                            .times_of(colour)
+                            .chain(pair[1].times_of(!colour))
+                            .for_each(|time| own.add(time));
+                    }
                     *failure = log.as_mut().and_then(|log| log.add(records).err());
                     watch(tally);
                     if is_over(tally) || failure.is_some() {
@@ -137,7 +144,7 @@ impl<'a> Tournament<'a> {
             "only {} balanced openings were found under these rules; lower --pairs",
             tally.pairs()
         );
-        Ok(MatchResult::new(both, tally, forfeits, *sprt))
+        Ok(MatchResult::new(both, tally, forfeits, times, *sprt))
     }
 }
 
@@ -163,6 +170,13 @@ fn record(played: &PlayedGame, [white, black]: [&Participant<'_>; 2]) -> GameTre
         .with_tag("Black", &black.name)
         .with_tag(IDENTITY_TAGS[0], &white.identity)
         .with_tag(IDENTITY_TAGS[1], &black.identity);
+    for (node, thought) in
+        Vec::from_iter(record.line_from(NodeId::ROOT).skip(1)).into_iter().zip(&played.thoughts)
+    {
+        thought
+            .iter()
+            .for_each(|thought| record.annotation_mut(node).set_comment(&thought.to_string()));
+    }
     let forfeit = played.forfeit.as_ref().map(|cause| format!("{FORFEIT_PREFIX}{cause}"));
     let cap = record.result.is_none().then(|| format!("drawn at {MAX_PLIES} plies"));
     record.set_tag(TERMINATION_TAG, forfeit.or(cap).as_deref());

@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use lasca_arena::ladder::{RUNGS, Rung};
 use lasca_players::PlayerSpec;
 use lasca_report::best_at_half_time;
 use lasca_run::{Generation, Run};
-use lasca_train::{RUNGS, Rung};
 
 const MAX_PLAYERS: usize = 64;
 /// A run is sampled at the ends of so many equal parts of its generations.

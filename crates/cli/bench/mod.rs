@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lasca_arena::{Arena, GameLog, Openings, Sprt, TimeControl, Tournament};
+use lasca_players::ugi::ProtocolLog;
 use lasca_rules::Rules;
 use lasca_search::{Limits, Seed};
 use lasca_train::RATED_NODES;
@@ -71,6 +72,9 @@ pub(crate) struct Args {
     /// Go on from the games that the same command saved in this file, and add to it
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Write all that is said to and by outside engines to a new file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -95,7 +99,7 @@ fn read_sprt(text: &str) -> Result<Sprt> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let field = Field::load(&args.players)?;
+    let mut field = Field::load(&args.players)?;
     ensure!(args.sprt.is_none() || field.specs.len() == 2, "--sprt needs exactly two players");
     let rules = args.rules.resolve(field.specs.iter().filter_map(|spec| spec.rules()))?;
     ensure!(
@@ -104,6 +108,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     );
     let (openings, pairs) = args.openings(rules)?;
     let mut limits = args.limits();
+    let protocol = args
+        .log
+        .as_deref()
+        .map(|path| ProtocolLog::create(path).with_context(|| path.display().to_string()))
+        .transpose()?;
+    field.specs.iter_mut().for_each(|spec| spec.log = protocol.clone());
     limits.stop = signals::catch()?;
     let arena =
         Arena::new(rules, &openings, Seed(args.seed)).until(&limits.stop).on_clock(args.clock);
@@ -128,6 +138,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let pool = thread_pool((args.threads.count() / widest.unwrap_or(1)).max(1))?;
     let mut standings = pool.install(|| play_with_progress(tournament))?;
     let failure = standings.failure.take();
+    if let Some(cause) = protocol.and_then(|log| log.failure()) {
+        note!("warning: the log is not whole: {cause}");
+    }
     if limits.stop.is_requested() || failure.is_some() {
         note!("stopped early: these are the pairs that were finished");
     }

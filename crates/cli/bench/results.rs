@@ -97,6 +97,8 @@ impl Results {
         writeln!(f, "{first} against {second}, {}", counted(pairs, "pair"))?;
         writeln!(f, "wins {wins}, draws {draws}, losses {losses}: score {:.1}%", 100.0 * score)?;
         write!(f, "Elo {rating} at 95%; likelihood of superiority {:.1}%", 100.0 * superiority)?;
+        let [own, other] = played.ms_per_move;
+        write!(f, "\nReal time a move: {own} ms against {other} ms")?;
         let Some(SprtResult { test, .. }) = &played.sprt else { return Ok(()) };
         let (llr, bound) = (test.llr(tally), test.bound());
         let verdict = match test.decide(tally) {
@@ -116,8 +118,8 @@ impl Results {
         order.sort_by(|&a, &b| {
             self.standings.players[b].rating.elo.total_cmp(&self.standings.players[a].rating.elo)
         });
-        let headings =
-            ["   player", "Elo", "95%", "score", "wins", "draws", "losses"].map(str::to_owned);
+        let headings = ["   player", "Elo", "95%", "score", "wins", "draws", "losses", "ms/move"]
+            .map(str::to_owned);
         let mut rows = vec![
             headings
                 .into_iter()
@@ -125,7 +127,7 @@ impl Results {
                 .collect::<Vec<_>>(),
         ];
         for (place, &index) in (1..).zip(&order) {
-            let PlayerResult { name, score, rating, anchor, tally } =
+            let PlayerResult { name, score, rating, anchor, tally, ms_per_move } =
                 &self.standings.players[index];
             let margin = if *anchor {
                 "fixed".to_owned()
@@ -139,6 +141,7 @@ impl Results {
                 format!("{:.1}%", 100.0 * score),
             ];
             row.extend([tally.wins, tally.draws, tally.losses].map(|count| count.to_string()));
+            row.push(ms_per_move.to_string());
             row.extend(order.iter().map(|other| {
                 self.standings
                     .between(index, *other)

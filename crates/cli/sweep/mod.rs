@@ -2,6 +2,7 @@
 
 mod training;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -26,23 +27,27 @@ const FORMAT: u32 = 1;
 
 /// Train several settings on several seeds at an equal budget, and say whether they differ
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("budget").required(true), after_help = "The same command resumes a sweep.
+#[command(group = clap::ArgGroup::new("budget").required(true), after_help = "The same command resumes a sweep, and with a larger budget extends it.
 
 Examples:
   lasca sweep --output reuse --vary learner.reuse=2,1,4 --cpu 5m
+  lasca sweep --output search --config default --config puct --cpu 1m
   lasca sweep --output grid --config smoke --vary network.width=128,256 --vary learner.batch=256,512 --games 5000")]
 pub(crate) struct Args {
     /// The folder for the runs, the results and the report
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
-    /// The preset or TOML file that every run starts from
+    /// The preset or TOML file that every run starts from; give it again to compare several
     #[arg(long, value_name = "NAME|FILE")]
-    config: Option<String>,
+    config: Vec<String>,
+    /// Start every run on the weights of builtin, a run, DIR@N, a checkpoint or a .safetensors file
+    #[arg(long, value_name = "PLAYER")]
+    init: Option<OsString>,
     /// Change one setting in every run
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The values of a setting to compare, the first of which is the baseline; several give a grid
-    #[arg(long, value_name = "KEY=A,B...", required = true, num_args = 1..)]
+    #[arg(long, value_name = "KEY=A,B...", num_args = 1..)]
     vary: Vec<String>,
     /// The runs of each config
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=32))]
@@ -84,13 +89,23 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let seeds = Vec::from_iter((u64::from(args.seed)..).take(args.seeds.into()));
-    let mut overrides = config::read(args.config.as_deref())?;
-    args.set
+    let base = |name: Option<&str>| {
+        let mut overrides = config::read_for_run(name, args.init.is_some())?;
+        args.set
+            .iter()
+            .cloned()
+            .chain(args.rules.assignments())
+            .try_for_each(|it| overrides.add_assignment(&it))?;
+        Ok((name.unwrap_or_default().to_owned(), overrides))
+    };
+    let names = args
+        .config
         .iter()
-        .cloned()
-        .chain(args.rules.assignments())
-        .try_for_each(|it| overrides.add_assignment(&it))?;
-    let settings = sweep::settings(&args.output, &overrides, &args.vary, &seeds)?;
+        .map(|name| Some(name.as_str()))
+        .chain(args.config.is_empty().then_some(None));
+    let bases = names.map(base).collect::<Result<Vec<_>>>()?;
+    let mut setup = config::setup(args.init.as_deref())?;
+    let settings = sweep::settings(&args.output, &bases, &setup, &args.vary, &seeds)?;
     // Seed by seed, so that a machine that slows down as it goes does so for every config alike.
     let of_seed = |index: usize| settings.iter().map(move |it| (it.name.as_str(), &it.runs[index]));
     let mut runs: Vec<(&str, &PlannedRun)> = (0..seeds.len()).flat_map(of_seed).collect();
@@ -111,10 +126,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let budget = args.cpu.map_or(Budget::Games(args.games.unwrap_or_default()), Budget::Cpu);
     let (device, stop, pool) =
         (args.device.open()?, signals::catch()?, thread_pool(args.threads.count())?);
-    sweep::claim(&args.output, &settings, budget)?;
-    let check_all = || runs.iter().try_for_each(|(_, run)| budget.check_fair(&run.path));
+    (setup.device, setup.stop) = (device, stop.clone());
+    sweep::claim(&args.output, &settings, budget, &setup)?;
+    let check_all = || runs.iter().try_for_each(|(_, run)| budget.check_fair(&run.path, &setup));
     check_all()?;
-    let mut outcomes = pool.install(|| training::train_all(&runs, budget, &device, &stop))?;
+    let mut outcomes = pool.install(|| training::train_all(&runs, budget, &setup))?;
     check_not_stopped(&stop)?;
     check_all()?;
     match args.only {

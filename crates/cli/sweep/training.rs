@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use lasca_learn::Device;
-use lasca_search::Stop;
+use lasca_train::Setup;
 use lasca_train::sweep::{Budget, PlannedRun};
 
 use crate::output::note;
@@ -36,9 +35,9 @@ impl Meter {
 pub(super) fn train_all(
     runs: &[(&str, &PlannedRun)],
     budget: Budget,
-    device: &Device,
-    stop: &Stop,
+    setup: &Setup,
 ) -> Result<Vec<Result<()>>> {
+    let stop = &setup.stop;
     let before: Vec<f64> = runs.iter().map(|(_, run)| budget.share_used_by(run)).collect();
     let bar =
         ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:24} {wide_msg}")?);
@@ -68,7 +67,7 @@ pub(super) fn train_all(
             ));
         };
         let trained = catch_unwind(AssertUnwindSafe(|| {
-            if used < 1.0 { budget.train(run, device, stop, show) } else { Ok(()) }
+            if used < 1.0 { budget.train(run, setup, show) } else { Ok(()) }
         }));
         let outcome = trained.unwrap_or_else(|_| Err(anyhow!("the trainer panicked")));
         if let Some(cause) = outcome.as_ref().err().filter(|_| !stop.is_requested()) {

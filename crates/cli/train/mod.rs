@@ -8,9 +8,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use lasca_net::Sources;
-use lasca_players::PlayerSpec;
 use lasca_report::{Axis, Report};
 use lasca_run::{Activity, Generation, Overrides, Run};
 use lasca_search::Stop;
@@ -169,19 +168,16 @@ fn refresh_report(trainer: &Trainer, run: &Path, is_live: bool) -> Option<PathBu
 
 impl Args {
     fn setup(&self) -> Result<Setup> {
-        let mut setup = Setup::default();
+        let mut setup = match Run::open(&self.run).and_then(|run| run.progress()) {
+            Ok(progress) => {
+                self.check_same_sources(&progress.sources).and_then(|()| config::setup(None))?
+            }
+            Err(_) => Setup {
+                games_from: self.games_from.as_deref().map(Run::open).transpose()?,
+                ..config::setup(self.init.as_deref())?
+            },
+        };
         (setup.device, setup.workers_only) = (self.device.open()?, self.workers_only);
-        if let Ok(progress) = Run::open(&self.run).and_then(|run| run.progress()) {
-            return self.check_same_sources(&progress.sources).map(|()| setup);
-        }
-        setup.games_from = self.games_from.as_deref().map(Run::open).transpose()?;
-        if let Some(name) = &self.init {
-            let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
-            setup.init = Some((
-                name.to_string_lossy().into_owned(),
-                checkpoint.context("--init must be a network")?,
-            ));
-        }
         Ok(setup)
     }
 
@@ -207,11 +203,7 @@ impl Args {
     }
 
     fn overrides(&self) -> Result<Overrides> {
-        let mut overrides = config::read(self.config.as_deref())?;
-        // Dropping the pattern table of given weights undoes much of their training, so no preset does it.
-        if self.init.is_some() && self.config.as_deref().and_then(config::preset).is_some() {
-            overrides.remove("network.family", "sparse");
-        }
+        let mut overrides = config::read_for_run(self.config.as_deref(), self.init.is_some())?;
         let flags = self
             .seed
             .map(|seed| format!("seed={seed}"))

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use lasca_arena::{Clock, EnginePlayer, Forfeit, Player};
+use lasca_arena::{Clock, EnginePlayer, Forfeit, Player, Thought};
 use lasca_rules::{Game, Move, Rules};
 use lasca_search::{Limits, Line, Rng, Seed};
 use rand::seq::IndexedRandom;
@@ -181,7 +181,7 @@ impl Player for SoftmaxPlayer {
         Ok(chosen.expect("an unfinished game has a move").moves[0])
     }
 
-    fn nodes(&self) -> u64 {
-        self.searching.nodes()
+    fn thought(&self) -> Thought {
+        self.searching.thought()
     }
 }

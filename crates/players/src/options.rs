@@ -6,15 +6,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use lasca_search::Limits;
+use lasca_store::printable;
 
 use crate::source::split_last;
 use crate::{Level, SearchKind};
 
-const KEYS: [&str; 10] =
-    ["search", "nodes", "movetime", "depth", "level", "threads", "hash", "book", "timeout", "name"];
+const KEYS: [&str; 12] = [
+    "search",
+    "nodes",
+    "movetime",
+    "depth",
+    "level",
+    "threads",
+    "hash",
+    "book",
+    "timeout",
+    "margin",
+    "option.NAME",
+    "name",
+];
 
-/// The options that apply to an outside engine from outside.
-const RUNNER_KEYS: [&str; 5] = ["nodes", "movetime", "depth", "timeout", "name"];
+/// The options that apply to an outside engine from outside, besides its own.
+const RUNNER_KEYS: [&str; 8] =
+    ["nodes", "movetime", "depth", "threads", "hash", "timeout", "margin", "name"];
+const ENGINE_PREFIX: &str = "option.";
 
 /// The most threads that anything may be given.
 pub const MAX_THREADS: u16 = 1024;
@@ -35,6 +50,10 @@ pub struct PlayerOptions {
     pub(crate) uses_book: bool,
     /// How long an outside engine may be silent, beyond its time for the move.
     pub(crate) timeout: Option<Duration>,
+    /// How far it may overrun that time in a match.
+    pub(crate) margin: Option<Duration>,
+    /// Its own options, by name.
+    pub(crate) engine: Vec<(String, String)>,
     pub(crate) name: Option<String>,
 }
 
@@ -51,6 +70,7 @@ impl PlayerOptions {
             && let Some((rest, option)) = split_last(&text, ",")
             && let Some((key, value)) = option.split_once('=')
             && (!is_command
+                || engine_option(key).is_some()
                 || RUNNER_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
         {
             assignments.push((key.to_owned(), value.to_owned()));
@@ -62,6 +82,10 @@ impl PlayerOptions {
     }
 
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        if let Some(name) = engine_option(key) {
+            self.engine.push((printable(name), printable(value.trim())));
+            return Ok(());
+        }
         let (key, value) = (key.trim().to_lowercase(), value.trim());
         let number = |range: RangeInclusive<u64>| {
             let within = value.parse().ok().filter(|number| range.contains(number));
@@ -87,6 +111,7 @@ impl PlayerOptions {
             ("book", "off" | "false") => self.uses_book = false,
             ("book", _) => bail!("book must be on or off, not {value:?}"),
             ("timeout", _) => self.timeout = Some(milliseconds(value).context("timeout")?),
+            ("margin", _) => self.margin = Some(Duration::from_millis(number(0..=86_400_000)?)),
             ("name", _) => self.name = Some(value.to_owned()),
             _ => bail!("unknown option `{key}`; the options are {}", KEYS.join(", ")),
         }
@@ -105,7 +130,21 @@ impl PlayerOptions {
             ("hash", self.hash_mebibytes.map(|size| size.to_string())),
             ("book", self.uses_book.then(|| "on".to_owned())),
         ];
-        given.into_iter().filter_map(|(key, value)| Some(format!(",{key}={}", value?))).collect()
+        let own = self.engine.iter().map(|(name, value)| format!(",{ENGINE_PREFIX}{name}={value}"));
+        given
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!(",{key}={}", value?)))
+            .chain(own)
+            .collect()
+    }
+
+    /// Those that an outside engine is sent, by the names that UGI has for them.
+    pub(crate) fn engine_options(&self) -> Vec<(&str, String)> {
+        let usual = [("Hash", self.hash_mebibytes), ("Threads", self.threads)];
+        let usual = usual.into_iter().filter_map(|(name, value)| Some((name, value?.to_string())));
+        usual
+            .chain(self.engine.iter().map(|(name, value)| (name.as_str(), value.clone())))
+            .collect()
     }
 
     /// Whether it has a limit of its own, apart from any level.
@@ -121,6 +160,12 @@ impl PlayerOptions {
         let own = own.or(self.level.map(Level::limits));
         own.map_or_else(|| given.clone(), |own| Limits { stop: given.stop.clone(), ..own })
     }
+}
+
+/// The name in a key such as `option.Contempt`.
+fn engine_option(key: &str) -> Option<&str> {
+    let (prefix, name) = key.trim().split_at_checked(ENGINE_PREFIX.len())?;
+    prefix.eq_ignore_ascii_case(ENGINE_PREFIX).then_some(name)
 }
 
 /// Reads a time for a move, which can be up to a day.

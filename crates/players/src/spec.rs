@@ -12,7 +12,7 @@ use lasca_search::Limits;
 use lasca_store::{fits_in_memory, printable};
 
 use crate::source::{self, Source};
-use crate::ugi::OutsideEngine;
+use crate::ugi::{OutsideEngine, ProtocolLog};
 use crate::{EngineSpec, Evaluation, Level, PlayerOptions, SearchKind};
 
 /// What `--help` says about PLAYER.
@@ -21,7 +21,8 @@ A PLAYER is builtin (this program's network for the rules in use), builtin-rejum
 rejump), random, alphabeta (the classical baseline), a checkpoint or .safetensors file, a run
 directory (its best), DIR@N (its generation N), or ugi:COMMAND (an outside engine). Options follow
 commas: search=alphabeta|mcts, nodes=N, movetime=MS, depth=N, level=1..10|easy|medium|hard|max,
-threads=N, hash=MB, book=on, timeout=MS, name=TEXT.";
+threads=N, hash=MB, book=on, name=TEXT, and for an outside engine timeout=MS, margin=MS and
+option.NAME=VALUE.";
 
 /// A PLAYER, with its files loaded.
 #[derive(Clone, Debug)]
@@ -31,6 +32,8 @@ pub struct PlayerSpec {
     source: Source,
     /// The options after its commas. [`Self::check`] them after a change.
     pub options: PlayerOptions,
+    /// Where an outside engine's protocol is recorded.
+    pub log: Option<ProtocolLog>,
 }
 
 impl PlayerSpec {
@@ -44,8 +47,15 @@ impl PlayerSpec {
                 format!("no such run or checkpoint (`lasca train` makes one)\n{HELP}")
             })?;
             let name = printable(options.name.as_deref().unwrap_or(&lossy));
-            let spec = Self { name, source, options };
-            spec.check().map(|()| spec)
+            let spec = Self { name, source, options, log: None };
+            spec.check()?;
+            if let Source::Outside(command) = &spec.source
+                && !spec.options.engine_options().is_empty()
+            {
+                OutsideEngine::new(command.clone(), &spec, Rules::default(), &Limits::default())
+                    .check_options()?;
+            }
+            anyhow::Ok(spec)
         };
         load().with_context(|| format!("player {}", printable(&lossy)))
     }
@@ -54,7 +64,7 @@ impl PlayerSpec {
     pub fn of_run(path: &Path, generation: Option<Generation>) -> Result<Self> {
         let (name, source) =
             (printable(&path.to_string_lossy()), Source::of_run(path, generation)?);
-        Ok(Self { name, source, options: PlayerOptions::default() })
+        Ok(Self { name, source, options: PlayerOptions::default(), log: None })
     }
 
     /// A search on an evaluation, with no options.
@@ -63,6 +73,7 @@ impl PlayerSpec {
             name: printable(name),
             source: Source::Search(evaluation),
             options: PlayerOptions::default(),
+            log: None,
         }
     }
 
@@ -82,6 +93,10 @@ impl PlayerSpec {
         ensure!(
             !self.options.uses_book || self.has_search(),
             "only a network or alphabeta can use the book"
+        );
+        ensure!(
+            self.options.engine.is_empty() || matches!(self.source, Source::Outside(_)),
+            "only an outside engine takes option.NAME"
         );
         let PlayerOptions { nodes, movetime, depth, hash_mebibytes, .. } = self.options;
         let limits = [nodes.is_some(), movetime.is_some(), depth.is_some()];
@@ -161,7 +176,7 @@ impl PlayerSpec {
         let limits = self.options.limits_or(limits);
         match (&self.source, self.engine_spec(), self.options.level) {
             (Source::Outside(command), ..) => {
-                Box::new(OutsideEngine::new(command.clone(), rules, &limits, self.options.timeout))
+                Box::new(OutsideEngine::new(command.clone(), self, rules, &limits))
             }
             (_, None, _) => Box::new(RandomPlayer::default()),
             (_, Some(engine), Some(level)) => Box::new(level.player(&engine, rules, limits)),

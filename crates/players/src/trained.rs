@@ -19,7 +19,8 @@ static REJUMP: LazyLock<Trained> = LazyLock::new(|| embedded(Variant::Rejump));
 pub struct Trained {
     /// Its floats, its rules and its origin.
     pub checkpoint: Arc<Checkpoint>,
-    pub(crate) network: Network,
+    /// Its integers.
+    pub network: Network,
 }
 
 impl Trained {

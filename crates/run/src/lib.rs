@@ -14,6 +14,7 @@ pub mod replay;
 pub mod sample;
 pub mod shard;
 pub mod targets;
+pub mod tensors;
 
 pub use config::{Change, Config, ConfigError, Overrides};
 pub use directory::{Activity, Arrival, KeptGame, Run, Saved, Store, read_stored, worker_of};

@@ -147,8 +147,13 @@ impl Regret {
         Self((1000.0 * (best.get() - played.get()) + 0.5) as u8)
     }
 
+    /// Its size, in the units of a value.
+    pub fn get(self) -> f32 {
+        f32::from(self.0) / 1000.0
+    }
+
     /// Its size, unless the move was a mistake, after which the game says little about the position.
     pub fn if_tolerable(self) -> Option<f32> {
-        (self.0 <= Self::TOLERATED).then(|| f32::from(self.0) / 1000.0)
+        (self.0 <= Self::TOLERATED).then(|| self.get())
     }
 }

@@ -11,7 +11,6 @@ mod intake;
 mod ladder;
 mod learning;
 mod schedule;
-mod searchers;
 mod selfplay;
 mod speed;
 pub mod sweep;
@@ -20,7 +19,7 @@ mod window;
 mod worker;
 
 pub use error::Error;
-pub use ladder::{RATED_NODES, RUNGS, Rung};
+pub use ladder::RATED_NODES;
 pub use speed::Speeds;
 pub use trainer::{Closing, Notice, Setup, Trainer};
 pub use worker::Worker;

@@ -4,15 +4,20 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use lasca_arena::{Clock, Forfeit, Player};
+use anyhow::{Context, Result, bail};
+use lasca_arena::{Clock, Forfeit, Player, ReportedScore, Thought};
 use lasca_rules::{Game, Move, Position, Rules};
 use lasca_search::{Limits, Seed};
 use lasca_store::{SizeLimit, printable};
 
 use super::process::Process;
+use crate::PlayerSpec;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How far a move may overrun its time, for the pipes and the system's scheduling.
+const DEFAULT_MARGIN: Duration = Duration::from_millis(50);
+/// The first move of a process gets this much more, since many engines set themselves up only then.
+const TIME_TO_SET_UP: Duration = Duration::from_secs(1);
 
 /// A program that exists, and its arguments. No shell is involved.
 #[derive(Clone, Debug)]
@@ -40,53 +45,83 @@ impl OutsideCommand {
 
 pub(crate) struct OutsideEngine {
     command: OutsideCommand,
+    spec: PlayerSpec,
     rules: Rules,
     limits: Limits,
     timeout: Duration,
-    /// `None` until the first game, and after a forfeit.
+    /// `None` until the first game, and after a fault.
     process: Option<Process>,
-    /// What it last reported.
-    nodes: u64,
+    /// What this process last reported, if it has moved.
+    thought: Option<Thought>,
 }
 
 impl OutsideEngine {
     pub(crate) fn new(
         command: OutsideCommand,
+        spec: &PlayerSpec,
         rules: Rules,
         limits: &Limits,
-        timeout: Option<Duration>,
     ) -> Self {
+        let timeout = spec.options.timeout.unwrap_or(DEFAULT_TIMEOUT);
         Self {
             command,
+            spec: spec.clone(),
             rules,
             limits: limits.clone(),
-            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            timeout,
             process: None,
-            nodes: 0,
+            thought: None,
         }
     }
 
-    /// The running process, or a new one that has been told the rules if it has options for them.
+    /// Starts the engine to see that it has every option that it is given.
+    pub(crate) fn check_options(&self) -> Result<()> {
+        let (_, offered) = self.start()?;
+        let is_offered = |name: &str| offered.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let Some((name, _)) =
+            self.spec.options.engine_options().into_iter().find(|(name, _)| !is_offered(name))
+        else {
+            return Ok(());
+        };
+        let known =
+            if offered.is_empty() { "none".to_owned() } else { printable(&offered.join(", ")) };
+        bail!("the engine has no option {name}; it offers {known}")
+    }
+
+    /// The running process, or a new one.
     fn take_process(&mut self) -> Result<Process, Forfeit> {
-        if let Some(process) = self.process.take() {
-            return Ok(process);
-        }
-        let process = Process::start(&self.command.0, self.limits.stop.clone())
+        self.process.take().map_or_else(
+            || {
+                self.thought = None;
+                Ok(self.start()?.0)
+            },
+            Ok,
+        )
+    }
+
+    /// A process that has been given its options, and the rules if it has options for them, with the
+    /// names of all that it offers.
+    fn start(&self) -> Result<(Process, Vec<String>), Forfeit> {
+        let log = self.spec.log.clone().map(|log| (log, self.spec.name.as_str()));
+        let process = Process::start(&self.command.0, self.limits.stop.clone(), log)
             .map_err(|cause| Forfeit::Crashed(format!("it did not start: {cause}")))?;
-        let settings = [
+        let mut offered = Vec::new();
+        process.ask("ugi".to_owned(), "ugiok", self.timeout, |line| {
+            if let ["option", "name", rest @ ..] = &Vec::from_iter(line.split_whitespace())[..] {
+                offered
+                    .extend(rest.split(|&word| word == "type").next().map(|name| name.join(" ")));
+            }
+        })?;
+        let rules = [
             ("Rules", self.rules.variant.to_string()),
             ("DrawPlies", self.rules.draw_plies.to_string()),
         ];
-        process.ask("ugi".to_owned(), "ugiok", self.timeout, |line| {
-            let words: Vec<&str> = line.split_whitespace().collect();
-            if let ["option", "name", offered, "type", ..] | ["option", "name", offered] = words[..]
-                && let Some((_, value)) =
-                    settings.iter().find(|(name, _)| name.eq_ignore_ascii_case(offered))
-            {
-                process.tell(format!("setoption name {offered} value {value}"));
-            }
-        })?;
-        self.await_ready(&process).map(|()| process)
+        for (name, value) in rules.into_iter().chain(self.spec.options.engine_options()) {
+            let own = offered.iter().find(|own| own.eq_ignore_ascii_case(name));
+            own.into_iter()
+                .for_each(|name| process.tell(format!("setoption name {name} value {value}")));
+        }
+        self.await_ready(&process).map(|()| (process, offered))
     }
 
     /// UGI asks for this after the options, after a new game, and after each position.
@@ -98,10 +133,9 @@ impl OutsideEngine {
         let process = self.take_process()?;
         process.tell(write_position(game));
         self.await_ready(&process)?;
-        self.nodes = 0;
+        let thought = self.thought.insert(Thought::default());
         let reply = process.ask(go.to_owned(), "bestmove", allowed + self.timeout, |info| {
-            let nodes = info.split_whitespace().skip_while(|&word| word != "nodes").nth(1);
-            self.nodes = nodes.and_then(|number| number.parse().ok()).unwrap_or(self.nodes);
+            read_info(info, thought)
         })?;
         let played = game
             .read_move(&reply)
@@ -134,8 +168,30 @@ impl Player for OutsideEngine {
         self.ask_for_move(game, &write_go(&limits).unwrap_or_else(clock), left)
     }
 
-    fn nodes(&self) -> u64 {
-        self.nodes
+    fn thought(&self) -> Thought {
+        self.thought.unwrap_or_default()
+    }
+
+    fn longest_move(&self) -> Option<Duration> {
+        let set_up = if self.thought.is_none() { TIME_TO_SET_UP } else { Duration::ZERO };
+        Some(self.limits.time? + self.spec.options.margin.unwrap_or(DEFAULT_MARGIN) + set_up)
+    }
+}
+
+/// Takes what an `info` line says of the best move.
+fn read_info(line: &str, thought: &mut Thought) {
+    let words = Vec::from_iter(line.split_whitespace().take_while(|&word| word != "string"));
+    let number =
+        |key: &str| words.array_windows().find(|[word, _]| *word == key)?[1].parse::<i64>().ok();
+    if words.first() == Some(&"info") && number("multipv").is_none_or(|rank| rank == 1) {
+        let small = |key: &str| i32::try_from(number(key)?).ok();
+        thought.nodes =
+            number("nodes").and_then(|nodes| nodes.try_into().ok()).unwrap_or(thought.nodes);
+        thought.depth = number("depth").and_then(|depth| depth.try_into().ok()).or(thought.depth);
+        thought.score = small("cp")
+            .map(ReportedScore::Centi)
+            .or(small("mate").map(ReportedScore::Mate))
+            .or(thought.score);
     }
 }
 

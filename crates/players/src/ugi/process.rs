@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use lasca_arena::Forfeit;
 use lasca_search::Stop;
 
+use super::ProtocolLog;
+
 const TIME_TO_QUIT: Duration = Duration::from_millis(200);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -22,7 +24,12 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(words: &[String], stop: Stop) -> std::io::Result<Self> {
+    /// A `log` comes with the engine's name.
+    pub(super) fn start(
+        words: &[String],
+        stop: Stop,
+        log: Option<(ProtocolLog, &str)>,
+    ) -> std::io::Result<Self> {
         let mut command = Command::new(&words[0]);
         // In a process group of its own, whatever it starts can be ended with it.
         #[cfg(unix)]
@@ -33,12 +40,22 @@ impl Process {
             child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (requests, to_send) = mpsc::channel::<String>();
         let (received, replies) = mpsc::sync_channel(256);
+        let log = log.map(|(log, name)| (log, format!("{name} [{}]", child.id())));
+        let noter = |arrow: char| {
+            let log = log.clone();
+            move |line: &String| log.iter().for_each(|(log, engine)| log.write(engine, arrow, line))
+        };
+        let (note_sent, note_received) = (noter('>'), noter('<'));
         thread::spawn(move || {
-            to_send.into_iter().try_for_each(|request| input.write_all((request + "\n").as_bytes()))
+            to_send
+                .into_iter()
+                .inspect(note_sent)
+                .try_for_each(|request| input.write_all((request + "\n").as_bytes()))
         });
         thread::spawn(move || {
             lasca_store::lines(BufReader::new(output))
                 .map_while(Result::ok)
+                .inspect(note_received)
                 .try_for_each(|line| received.send(line))
         });
         Ok(Self { child, requests, replies, stop })

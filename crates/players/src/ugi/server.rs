@@ -229,7 +229,10 @@ fn choose(
     let best = player.as_mut().and_then(|player| {
         player.new_game(Seed(rand::random())).and_then(|()| player.choose(game, None)).ok()
     });
-    say!("info {}", write_effort(player.map_or(0, |player| player.nodes()), started.elapsed()))?;
+    say!(
+        "info {}",
+        write_effort(player.map_or(0, |player| player.thought().nodes), started.elapsed())
+    )?;
     Ok(best)
 }
 

@@ -53,7 +53,7 @@ impl KeptGame {
     /// What the learner is given of it. `config` gives the value target's λ.
     pub fn samples(&self, config: &Config) -> Vec<Sample> {
         let game = self.replay();
-        Sample::all_in(&game, config.td_lambda(game.network))
+        Sample::all_in(&game, self.shard.0.producer, config.td_lambda(game.network))
     }
 
     fn replay(&self) -> Replay<'_> {

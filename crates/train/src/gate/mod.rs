@@ -1,11 +1,12 @@
 //! Whether a candidate replaces the best.
 
 mod game;
+mod timing;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use lasca_arena::{Arena, Decision, Openings, Sprt, Tally};
+use lasca_arena::{Arena, Decision, Openings, Sprt, Tally, searcher};
 use lasca_net::Inference;
 use lasca_rules::{Outcome, Position};
 use lasca_run::config::GateConfig;
@@ -15,8 +16,8 @@ use lasca_search::{AlphaBeta, AlphaBetaSettings, Engine, Limits, Scorer, Stop};
 use crate::driver::{Candidate, play_all};
 use crate::error::Halt;
 use crate::schedule::{self, nodes_of};
-use crate::searchers::{searcher, time_of, until};
 use game::GateGame;
+use timing::{time_of, until};
 
 /// The pairs that are played between looks at the test, unless a batch has room for more.
 const PAIRS_A_ROUND: usize = 16;

@@ -39,7 +39,9 @@ fn a_mangled_game_is_refused_or_gives_sound_samples() {
                 _ => game.visits.truncate(small.into()),
             }
             let read = shard.replay(|(): &mut (), game| {
-                for Sample { position, policy, .. } in Sample::all_in(game, 0.8) {
+                for Sample { position, policy, .. } in
+                    Sample::all_in(game, lasca_run::Producer(0), 0.8)
+                {
                     assert_eq!(policy.len(), position.legal_moves(game.rules.variant).len());
                     assert!((policy.iter().sum::<f32>() - 1.0).abs() < 1e-5);
                 }

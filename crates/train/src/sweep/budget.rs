@@ -4,10 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lasca_learn::Device;
-use lasca_net::Sources;
 use lasca_run::{Error, Metrics, Run};
-use lasca_search::Stop;
 use serde_json::{Value, json};
 
 use super::PlannedRun;
@@ -42,7 +39,7 @@ impl Budget {
     }
 
     /// Refuses a run that has had more than the sweep gave it, which would flatter its config.
-    pub fn check_fair(self, path: &Path) -> Result<()> {
+    pub fn check_fair(self, path: &Path, setup: &Setup) -> Result<()> {
         let Ok((run, history)) =
             Run::open(path).and_then(|run| Self::history(&run).map(|it| (run, it)))
         else {
@@ -50,9 +47,10 @@ impl Budget {
         };
         let way_out = "move that run away, and the sweep trains it again";
         ensure!(
-            run.progress()?.sources == Sources::default(),
-            "{} was not started from random weights; {way_out}",
-            path.display()
+            run.progress()?.sources == setup.sources(),
+            "{} was not started from {}; {way_out}",
+            path.display(),
+            setup.init.as_ref().map_or("random weights", |(name, _)| name)
         );
         ensure!(
             history.split_last().is_none_or(|(_, earlier)| self.share_used(earlier) < 1.0),
@@ -76,19 +74,20 @@ impl Budget {
         }
     }
 
+    /// Whether it is of the same kind as a stored one, and no smaller.
+    pub(super) fn covers(self, stored: &Value) -> bool {
+        let own = self.to_json();
+        ["cpu_seconds", "games"]
+            .iter()
+            .any(|&kind| stored[kind].as_f64().is_some_and(|old| own[kind].as_f64() >= Some(old)))
+    }
+
     /// Trains a run up to it, on the current `rayon` pool. `show` is told the share used so far.
-    pub fn train(
-        self,
-        run: &PlannedRun,
-        device: &Device,
-        stop: &Stop,
-        show: impl Fn(f64),
-    ) -> Result<()> {
-        let setup = Setup { device: device.clone(), stop: stop.clone(), ..Setup::default() };
-        let mut trainer = Trainer::open(&run.path, &run.overrides, setup)?;
+    pub fn train(self, run: &PlannedRun, setup: &Setup, show: impl Fn(f64)) -> Result<()> {
+        let mut trainer = Trainer::open(&run.path, &run.overrides, setup.clone())?;
         let mut history = Budget::history(trainer.run())?;
         while self.share_used(&history) < 1.0
-            && let Some(metrics) = trainer.advance(stop, |_| {})?
+            && let Some(metrics) = trainer.advance(&setup.stop, |_| {})?
         {
             history.push(metrics);
             show(self.share_used(&history).min(1.0));

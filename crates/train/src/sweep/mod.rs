@@ -10,6 +10,7 @@ use lasca_run::{Config, Overrides, Run};
 use lasca_store::NewFile;
 use serde_json::{Value, json};
 
+use crate::Setup;
 pub use budget::Budget;
 
 /// As many as a report takes.
@@ -36,10 +37,12 @@ pub struct PlannedRun {
     pub config: Config,
 }
 
-/// Checks every config. The first setting, with each key's first value, is the baseline.
+/// Checks every config. Each of the `bases` has a name. The first, with each key's first value, is
+/// the baseline. `setup` has any weights that every run starts on.
 pub fn settings(
     folder: &Path,
-    base: &Overrides,
+    bases: &[(String, Overrides)],
+    setup: &Setup,
     varied: &[String],
     seeds: &[u64],
 ) -> Result<Vec<Setting>> {
@@ -57,7 +60,7 @@ pub fn settings(
             "--vary {key}: only a key of a section, such as learner.reuse, can be varied; --seeds varies the seed"
         );
         ensure!(!keys.contains(&key), "--vary {key} is given twice");
-        let runs = combinations.len() * values.len() * seeds.len();
+        let runs = bases.len() * combinations.len() * values.len() * seeds.len();
         ensure!(
             runs <= MAX_RUNS,
             "that is at least {runs} runs, and a sweep takes at most {MAX_RUNS}"
@@ -71,18 +74,26 @@ pub fn settings(
         keys.push(key);
     }
     ensure!(
-        combinations.len() > 1,
-        "--vary needs two values or more to compare, such as learner.reuse=1,2"
+        bases.len() * combinations.len() > 1,
+        "--vary needs two values or more to compare, such as learner.reuse=1,2; or give --config twice"
     );
-    let setting = |(number, assignments): (usize, &Vec<String>)| {
-        let name = assignments.join(" ");
+    ensure!(bases.len() * seeds.len() <= MAX_RUNS, "a sweep takes at most {MAX_RUNS} runs");
+    let setting = |number: usize| {
+        let ((base_name, base), assignments) = (
+            &bases[(number - 1) / combinations.len()],
+            &combinations[(number - 1) % combinations.len()],
+        );
+        let name = Vec::from_iter(
+            (bases.len() > 1).then_some(base_name).into_iter().chain(assignments).cloned(),
+        )
+        .join(" ");
         let run = |&seed: &u64| {
             let mut overrides = base.clone();
             assignments
                 .iter()
                 .chain([&format!("seed={seed}")])
                 .try_for_each(|it| overrides.add_assignment(it))?;
-            let config = Config::default().with(&overrides)?;
+            let config = setup.new_config(&overrides)?;
             anyhow::Ok(PlannedRun {
                 path: folder.join(format!("config-{number}-seed-{seed}")),
                 overrides,
@@ -92,26 +103,33 @@ pub fn settings(
         let runs = seeds.iter().map(run).collect::<Result<_>>().with_context(|| name.clone())?;
         Ok(Setting { name, runs })
     };
-    let settings: Vec<Setting> = (1..).zip(&combinations).map(setting).collect::<Result<_>>()?;
+    let settings: Vec<Setting> =
+        (1..=bases.len() * combinations.len()).map(setting).collect::<Result<_>>()?;
     for (index, one) in settings.iter().enumerate() {
+        ensure!(
+            one.runs[0].config.rules() == settings[0].runs[0].config.rules(),
+            "{} and {} have different rules, so they cannot play each other",
+            settings[0].name,
+            one.name
+        );
         if let Some(other) =
             settings[..index].iter().find(|it| it.runs[0].config == one.runs[0].config)
         {
-            bail!(
-                "--vary: {} and {} are the same config; give each value once",
-                other.name,
-                one.name
-            );
+            bail!("{} and {} are the same config; give each value once", other.name, one.name);
         }
     }
     Ok(settings)
 }
 
-/// Makes the folder this sweep's, or checks that it is already. More seeds may be added later.
-pub fn claim(folder: &Path, settings: &[Setting], budget: Budget) -> Result<()> {
+/// Makes the folder this sweep's, or checks that it is already. More seeds, or a larger budget of the
+/// same kind, may be given later.
+pub fn claim(folder: &Path, settings: &[Setting], budget: Budget, setup: &Setup) -> Result<()> {
     let (path, name) = (folder.join(FILE_NAME), folder.display());
     let configs: Vec<&str> = settings.iter().map(|setting| setting.name.as_str()).collect();
-    let plan = json!({ "format": FORMAT, "configs": configs, "budget": budget.to_json() });
+    let mut plan = json!({ "format": FORMAT, "configs": configs, "budget": budget.to_json() });
+    if let Some((_, checkpoint)) = &setup.init {
+        plan["init"] = format!("network {:08x}", checkpoint.weights.checksum()).into();
+    }
     fs::create_dir_all(folder).with_context(|| name.to_string())?;
     let is_free = fs::read_dir(folder)?
         .flatten()
@@ -135,9 +153,13 @@ pub fn claim(folder: &Path, settings: &[Setting], budget: Budget) -> Result<()> 
         "{} is damaged; restore it, or choose another folder with --output",
         path.display()
     );
-    if stored != plan {
+    ensure!(
+        stored["init"] == plan["init"],
+        "{name} was begun on other weights; give the --init that began it, or another --output"
+    );
+    if stored["configs"] != plan["configs"] || !budget.covers(&stored["budget"]) {
         bail!(
-            "{name} is a sweep of {} at {}; give the command that began it, or another --output",
+            "{name} is a sweep of {} at {}; give the command that began it, with that budget or a larger one, or another --output",
             stored["configs"],
             stored["budget"]
         );
@@ -155,6 +177,10 @@ pub fn claim(folder: &Path, settings: &[Setting], budget: Budget) -> Result<()> 
                 change.to
             );
         }
+    }
+    if stored != plan {
+        lasca_store::replace(&path, format!("{plan:#}\n").as_bytes())
+            .context(path.display().to_string())?;
     }
     Ok(())
 }

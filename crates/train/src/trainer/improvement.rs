@@ -35,7 +35,7 @@ impl Trainer {
         let progress = Progress { generation, config: config.to_string(), ..self.progress.clone() };
         let mut learner = self.learner.clone();
         let learnt = learn(&mut learner, &self.window, config, generation, stop)?;
-        let checkpoint = checkpoint(config, &progress, learner.candidate()?);
+        let checkpoint = checkpoint(config, &self.setup, &progress, learner.candidate()?);
         let candidate = Candidate::new(generation, &checkpoint.weights, &self.setup.device)?;
 
         let learner_seconds = started.elapsed().as_secs_f64();

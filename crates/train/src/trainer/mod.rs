@@ -170,7 +170,7 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved<LearnerS
         ..Progress::default()
     };
     let learner = Learner::new(&weights, &setup.device).state()?;
-    store.write_checkpoint(&checkpoint(config, &progress, weights.clone()))?;
+    store.write_checkpoint(&checkpoint(config, setup, &progress, weights.clone()))?;
     store.write_learner(progress.generation, &learner)?;
     store.commit(&progress)?;
     Ok(Saved { progress, learner, best: weights, damage })
@@ -207,12 +207,13 @@ fn refill_window(
 }
 
 /// The candidate of the generation that `progress` names.
-fn checkpoint(config: &Config, progress: &Progress, weights: Weights) -> Checkpoint {
+fn checkpoint(config: &Config, setup: &Setup, progress: &Progress, weights: Weights) -> Checkpoint {
     let previous =
         progress.generation.0.checked_sub(1).map(|parent| format!("generation {parent}"));
     let mut origin = Origin::new(config.seed, progress.config.clone());
     (origin.generation, origin.games) = (progress.generation.0, progress.games);
     origin.parent = previous.or_else(|| progress.sources.init.clone());
+    origin.program = setup.program.map_or(origin.program, str::to_owned);
     origin.sources = progress.sources.clone();
     Checkpoint { rules: config.rules(), origin, weights }
 }

@@ -17,6 +17,8 @@ pub struct Setup {
     pub init: Option<(String, Checkpoint)>,
     /// An earlier run, whose newest games a new run starts on.
     pub games_from: Option<Run>,
+    /// The program that checkpoints name, if it has more to say than this crate's version.
+    pub program: Option<&'static str>,
     /// Ends the reading of games that opening a run begins with.
     pub stop: Stop,
 }
@@ -39,7 +41,7 @@ fn games_behind(Checkpoint { origin, .. }: &Checkpoint) -> u64 {
 }
 
 impl Setup {
-    pub(super) fn sources(&self) -> Sources {
+    pub(crate) fn sources(&self) -> Sources {
         let games_from = self.games_from.as_ref().map(|run| run.path().display().to_string());
         Sources { init: self.init.as_ref().map(|(name, _)| name.clone()), games_from }
     }
@@ -49,7 +51,7 @@ impl Setup {
     }
 
     /// The config of a new run. The rules and the shape default to those of what it starts on.
-    pub(super) fn new_config(&self, overrides: &Overrides) -> Result<Config, Error> {
+    pub(crate) fn new_config(&self, overrides: &Overrides) -> Result<Config, Error> {
         let (mut config, mut rules) = (Config::default(), None);
         if let Some((_, checkpoint)) = &self.init {
             let shape = checkpoint.weights.shape();

@@ -1,7 +1,8 @@
-"""Holds the example, and the definitions in docs/python.md, to the real program."""
+"""Holds the examples, and the definitions in docs/python.md, to the real program."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -104,16 +105,21 @@ class RoundTrip(unittest.TestCase):
         self.assert_agrees_with_eval("net.safetensors")
 
     def test_the_example_lowers_the_loss_and_its_weights_come_back(self):
-        command = [sys.executable, HERE / "round_trip.py", "net.safetensors", "samples.safetensors", "new.safetensors"]
+        command = [sys.executable, HERE / "round_trip.py", "runs/default", "new.safetensors"]
         words = subprocess.run(command, cwd=self.folder, check=True, capture_output=True, text=True).stdout.split()
-        self.assertLess(float(words[-1]), float(words[-3]))
+        self.assertLess(float(words[4]), float(words[2]))
         self.assert_agrees_with_eval("new.safetensors")
 
     def test_weights_saved_with_no_metadata_play_the_same_games(self):
         save_file(load_file(self.folder / "net.safetensors"), self.folder / "bare.safetensors")
         for player, games in [("runs/default@3", "a.txt"), ("bare.safetensors", "b.txt")]:
             self.lasca(f"bench {player},name=it alphabeta --nodes 50 --pairs 5 --save {games}")
-        self.assertEqual((self.folder / "a.txt").read_text(), (self.folder / "b.txt").read_text())
+        first, second = (re.sub(r"[\d.]+s}", "}", (self.folder / name).read_text()) for name in ("a.txt", "b.txt"))
+        self.assertEqual(first, second)
+
+    def test_the_small_agent_learns_to_beat_random_play(self):
+        printed = subprocess.run([sys.executable, HERE / "reinforce.py"], check=True, capture_output=True, text=True)
+        self.assertGreater(float(re.search(r"([\d.]+)%", printed.stdout)[1]), 65)
 
     def test_a_bad_tensor_is_refused_by_name(self):
         for name, change, cause in [
