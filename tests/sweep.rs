@@ -105,3 +105,17 @@ fn a_sweep_compares_configs_from_given_weights_and_is_extended_as_if_unbroken() 
         "not started from seed@0",
     );
 }
+
+#[test]
+fn a_sweep_of_format_1_keeps_its_settings_though_its_preset_has_changed() {
+    let scratch = Scratch::new();
+    let sweep = |folder: &str, flags: &str| {
+        format!("sweep -o {folder} {flags} --vary learner.reuse=1,2 --seeds 2 --games 60 --pairs 4")
+    };
+    scratch.succeed(&format!("{} --only 1", sweep("old", TINY)), "");
+    let plan = scratch.read("old/sweep.json").replace(r#""format": 2"#, r#""format": 1"#);
+    scratch.write("old/sweep.json", &plan);
+    assert_eq!(scratch.json(&sweep("old", "")), scratch.json(&sweep("new", TINY)));
+    assert_eq!(scratch.read("old/sweep.json"), plan);
+    scratch.refuses(&sweep("old", "--set learner.batch=9"), "was trained with learner.batch");
+}

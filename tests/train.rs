@@ -182,7 +182,7 @@ fn retention_keeps_the_promoted_the_newest_and_the_window() {
 #[test]
 fn a_tower_trains_in_batches_and_plays_with_either_search() {
     let scratch = Scratch::new();
-    scratch.train("run", 2, TOWER);
+    assert_has(&scratch.train("run", 2, TOWER), "made for a GPU");
     assert_has(&scratch.read("run/metrics.jsonl"), r#""batch_fill":0."#);
     assert_eq!(scratch.json("status run/checkpoints/000002.ckpt")["family"], "tower");
     let results = scratch.json("bench run run,search=mcts builtin --nodes 30 --pairs 5");
@@ -211,6 +211,17 @@ fn a_budget_of_games_or_of_core_time_ends_a_run() {
     }
     scratch.succeed("train --run run --cpu 1ms", "");
     assert_eq!(scratch.json("status run")["generation"], 5);
+}
+
+#[test]
+fn a_time_that_fits_no_generation_gets_a_warning_and_no_offer_to_play() {
+    let scratch = Scratch::new();
+    let endless = "--set selfplay.min_games=60000 --set selfplay.simulations=1000";
+    let (said, warned) = scratch.succeed(&format!("train --config long {endless} --for 10ms"), "");
+    assert_has(&warned, "no generation fitted");
+    assert!(!said.contains("lasca play"), "{said}");
+    let warned = [1, 1].map(|generations| scratch.train("run", generations, "")).concat();
+    assert!(!warned.contains("no generation") && !warned.contains("GPU"), "{warned}");
 }
 
 #[test]

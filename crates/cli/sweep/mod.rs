@@ -89,8 +89,16 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let seeds = Vec::from_iter((u64::from(args.seed)..).take(args.seeds.into()));
+    let inherited = sweep::inherited_settings(&args.output)?;
+    if inherited.is_some() {
+        note!(
+            "note: this sweep is from an earlier release, and keeps the settings that it began with"
+        );
+    }
     let base = |name: Option<&str>| {
-        let mut overrides = config::read_for_run(name, args.init.is_some())?;
+        let mut overrides = inherited
+            .clone()
+            .map_or_else(|| config::read_for_run(name, args.init.is_some()), Ok)?;
         args.set
             .iter()
             .cloned()

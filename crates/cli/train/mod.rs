@@ -96,6 +96,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         games: args.games,
         generation: args.generations.map(Generation),
     };
+    let first = trainer.progress().generation;
     let trained = pool.install(|| pursue(args, goal, &mut trainer, &stop));
     let report = refresh_report(&trainer, &args.run, false);
     trained?;
@@ -107,6 +108,18 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         counted(progress.games, "game"),
         progress.best()
     )?;
+    let wanted_more = goal.allows_another(progress, Spent::default()) && !stop.is_requested();
+    if progress.generation == first && wanted_more {
+        let other_remedy = if args.workers_only {
+            "start more workers"
+        } else {
+            "lower selfplay.min_games and selfplay.max_games"
+        };
+        note!(
+            "warning: no generation fitted in the time, so nothing was learnt; give it longer, or {other_remedy}"
+        );
+        return Ok(());
+    }
     if let Some(report) = report {
         say!("Its report:    {}", printable(&report.to_string_lossy()))?;
     }
@@ -220,6 +233,11 @@ fn announce(trainer: &Trainer) {
         note!("{path}: new run");
     } else {
         note!("{path}: resumed at generation {}", trainer.progress().generation);
+    }
+    if trainer.lacks_a_gpu() {
+        note!(
+            "note: this network is made for a GPU, and learns slowly on a CPU; give --device, or start a run with the default config"
+        );
     }
     for text in trainer.upgrade_notes() {
         note!("note: {text}");

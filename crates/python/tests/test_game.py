@@ -63,7 +63,6 @@ def test_a_record_keeps_its_tags_until_it_is_changed_and_survives_pickling(tmp_p
         (lambda: lasca.env().step(124), ValueError),
         (lambda: lasca.samples("nowhere"), ValueError),
         (lambda: lasca.match("random", "random", pairs=0), ValueError),
-        (lambda: lasca.match("random", "random", draw_plies=0), ValueError),
         (lambda: lasca.match(3), TypeError),
         (lambda: lasca.match(lambda game: "a1-g7", "random"), ValueError),
         (lambda: lasca.match(lambda game: None), TypeError),

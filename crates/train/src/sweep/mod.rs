@@ -16,7 +16,9 @@ pub use budget::Budget;
 /// As many as a report takes.
 const MAX_RUNS: usize = 64;
 const FILE_NAME: &str = "sweep.json";
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+/// A sweep of this format was begun under other defaults and presets than today's.
+const FIRST_FORMAT: u64 = 1;
 
 /// One combination of the values that are varied.
 #[derive(Clone, Debug)]
@@ -121,6 +123,25 @@ pub fn settings(
     Ok(settings)
 }
 
+/// The settings that the folder's sweep was begun with, if its command would now give others.
+pub fn inherited_settings(folder: &Path) -> Result<Option<Overrides>> {
+    if !read_plan(folder).is_ok_and(|plan| plan["format"] == FIRST_FORMAT) {
+        return Ok(None);
+    }
+    // Its runs differ only in the seed and the varied keys, which are all set again.
+    let config_in =
+        |entry: fs::DirEntry| Run::open(&entry.path()).and_then(|run| run.config()).ok();
+    let Some(config) = fs::read_dir(folder)?.flatten().find_map(config_in) else { return Ok(None) };
+    let mut overrides = Overrides::default();
+    overrides.add_file(&folder.to_string_lossy(), &config.to_string())?;
+    Ok(Some(overrides))
+}
+
+/// It is `null` if the file is not JSON.
+fn read_plan(folder: &Path) -> Result<Value> {
+    Ok(serde_json::from_slice(&fs::read(folder.join(FILE_NAME))?).unwrap_or_default())
+}
+
 /// Makes the folder this sweep's, or checks that it is already. More seeds, or a larger budget of the
 /// same kind, may be given later.
 pub fn claim(folder: &Path, settings: &[Setting], budget: Budget, setup: &Setup) -> Result<()> {
@@ -145,11 +166,13 @@ pub fn claim(folder: &Path, settings: &[Setting], budget: Budget, setup: &Setup)
         path.exists(),
         "{name} is not empty and is not a sweep; choose another folder with --output"
     );
-    let stored: Value = serde_json::from_slice(&fs::read(&path)?).unwrap_or_default();
+    let stored = read_plan(folder)?;
     let format = stored["format"].as_u64();
     ensure!(format <= Some(FORMAT), "{name} is a sweep of a newer release; upgrade lasca");
     ensure!(
-        format == Some(FORMAT) && stored["configs"].is_array() && stored["budget"].is_object(),
+        format >= Some(FIRST_FORMAT)
+            && stored["configs"].is_array()
+            && stored["budget"].is_object(),
         "{} is damaged; restore it, or choose another folder with --output",
         path.display()
     );
@@ -178,6 +201,7 @@ pub fn claim(folder: &Path, settings: &[Setting], budget: Budget, setup: &Setup)
             );
         }
     }
+    plan["format"] = stored["format"].clone();
     if stored != plan {
         lasca_store::replace(&path, format!("{plan:#}\n").as_bytes())
             .context(path.display().to_string())?;

@@ -129,6 +129,11 @@ impl Trainer {
         self.setup.device.gpu_name().is_none()
     }
 
+    /// Whether the network is made for a GPU, and has none.
+    pub fn lacks_a_gpu(&self) -> bool {
+        self.is_on_cpu() && self.config.network.family.needs_batches()
+    }
+
     /// Whether [`Self::open`] created the run.
     pub fn is_new(&self) -> bool {
         self.is_new
