@@ -5,8 +5,8 @@
 mod sealing;
 
 use lasca_net::{Checkpoint, Inference, Network};
-use lasca_store::Stored;
 use lasca_rules::Position;
+use lasca_store::Stored;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Checkpoint { rules, weights, .. }) = Checkpoint::from_bytes(&sealing::sealed(bytes)) {

@@ -11,7 +11,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         match position.read_move(variant, written) {
             Ok(played) => {
                 assert!(position.legal_moves(variant).contains(&played));
-                for again in [Naming::Algebraic, Naming::Lasker].map(|it| it.write(&position, played)) {
+                for again in
+                    [Naming::Algebraic, Naming::Lasker].map(|it| it.write(&position, played))
+                {
                     assert_eq!(position.read_move(variant, &again), Ok(played));
                 }
             }
