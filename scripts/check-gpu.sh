@@ -1,31 +1,34 @@
 #!/usr/bin/env bash
-# Checks the GPU code. It is too slow for CI, so run it whenever crates/learn changes.
-# With no GPU, `wgpu` runs on Mesa's software Vulkan device (Debian's mesa-vulkan-drivers).
-# Usage: scripts/check-gpu.sh [wgpu|cuda]
+# Checks and times each network family on a device, with a program that is built for it.
+# With no GPU, `vulkan` and `wgpu` run on Mesa's software device (Debian's mesa-vulkan-drivers).
+# Usage: scripts/check-gpu.sh [vulkan|metal|wgpu|cuda] [PROGRAM]
+# Without PROGRAM it first builds one in target/gpu, which leaves the default build as it is.
 set -euo pipefail
-cd "$(dirname "$0")/.."
 backend=${1:-wgpu}
-# Another folder keeps the default build as it is.
-export CARGO_TARGET_DIR=$PWD/target/gpu
-lasca=$CARGO_TARGET_DIR/release/lasca
+if [ $# -ge 2 ]; then
+    lasca=$2
+else
+    root=$(cd "$(dirname "$0")/.." && pwd)
+    cargo build --release --locked --features "$backend" --manifest-path "$root/Cargo.toml" --target-dir "$root/target/gpu"
+    lasca=$root/target/gpu/release/lasca
+fi
 runs=$(mktemp -d)
 trap 'rm -rf "$runs"' EXIT
+SECONDS=0
 
-cargo build --release --locked --features "$backend"
-cargo test --release --locked --features "$backend" --lib -- --nocapture a_gpu_gives | tee "$runs/tests.txt"
-grep -q 'ok. 1 passed' "$runs/tests.txt"
-
-small=(--config smoke --set selfplay.min_games=32 --set selfplay.max_games=32 --set selfplay.simulations=3
+small=(--config smoke --set selfplay.min_games=32 --set selfplay.max_games=32 --set selfplay.batch=8
     --set gate.max_pairs=8 --set gate.simulations=2 --set ladder.pairs=0)
 for family in patterns sparse tower; do
+    echo "== $family"
     shape=(--set "network.family=$family")
     [[ $family != tower ]] || shape+=(--set network.width=16 --set network.blocks=1)
-    "$lasca" train --run "$runs/$family" --device "$backend" --generations 3 "${small[@]}" "${shape[@]}"
-    # What the device trained must go on, and play, on the CPU.
-    "$lasca" train --run "$runs/$family" --device cpu --generations 4
-    "$lasca" bench "$runs/$family@3" random --nodes 50 --pairs 20
+    "$lasca" train --run "$runs/$family" --device "$backend" --generations 2 "${small[@]}" "${shape[@]}"
+    # What the device trained must go on on the CPU.
+    "$lasca" train --run "$runs/$family" --device cpu --generations 3
+    # This fails if the device's outputs or gradients are not the CPU's.
+    "$lasca" speed --player "$runs/$family@3" --device "$backend"
 done
 
-# DOCS_RS tells the CUDA backend's build scripts not to download LLVM, which only linking needs.
-[[ $backend == cuda ]] || DOCS_RS=1 cargo check --locked --features cuda
-echo "check-gpu: passed"
+echo "== a sparse network taught by the tower"
+"$lasca" train --run "$runs/student" --teacher "$runs/tower@3" --device "$backend" --generations 1 "${small[@]}"
+echo "check-gpu: passed in $SECONDS seconds"

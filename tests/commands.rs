@@ -38,17 +38,27 @@ fn speed_measures_every_stage_on_the_network_that_it_is_given() {
         "mcts_leaves",
         "learner_positions",
         "selfplay_games",
+        "device_feed_positions",
     ];
     let rates = stages.map(|stage| format!("{stage}_per_second"));
     for key in rates.iter().map(String::as_str).chain([
         "inference_speedup",
         "learner_scaling",
         "selfplay_scaling",
+        "device_feed_scaling",
+        "test_device_busy_share",
+        "serial_share",
     ]) {
         // A stage that did no work would give 0, or a ratio that is no number.
         assert!(speeds[key].as_f64().is_some_and(|figure| figure > 0.0), "{key} in {speeds}");
     }
     scratch.refuses("speed --player alphabeta", "must be a network");
+
+    let device = scratch.json("speed --device cpu --for 1ms");
+    for key in ["device_evaluations_per_second", "device_training_positions_per_second"] {
+        assert!(device[key].as_f64().is_some_and(|figure| figure > 0.0), "{key} in {device}");
+    }
+    assert!(device["logit_gap"] == 0.0 && device["precision"] == "full");
 }
 
 #[test]

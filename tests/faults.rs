@@ -107,7 +107,7 @@ fn a_bad_checkpoint_is_refused_by_name() {
         (altered, "truncated or altered"),
         (fs::read(scratch.path("run/state/000000.learner")).unwrap(), "not a lasca checkpoint"),
         (Vec::new(), "not a lasca checkpoint"),
-        (newer.to_bytes(), "written in format 3 by a newer release"),
+        (newer.to_bytes(), "written in format 4 by a newer release"),
     ] {
         fs::write(&path, bytes).unwrap();
         for command in ["ugi --player run", "train --run run", "worker --run run"] {

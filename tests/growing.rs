@@ -115,3 +115,39 @@ fn a_source_that_does_not_fit_is_refused_before_anything_is_written() {
     }
     assert_eq!(scratch.list("."), ["empty", "old"]);
 }
+
+#[test]
+fn a_taught_run_learns_faster_names_its_teacher_and_resumes_without_it() {
+    let scratch = Scratch::new();
+    scratch.output("export weights builtin --output teacher.safetensors");
+    let train = |run: &str, generations: u32, flags: &str| {
+        let command = format!("train --run {run} --config smoke --generations {generations}");
+        scratch.succeed(&format!("{command} --set ladder.pairs=0 {flags}"), "");
+    };
+    let taught = "--teacher teacher.safetensors";
+    train("alone", 12, "");
+    train("whole", 12, taught);
+    train("broken", 5, taught);
+    std::fs::remove_file(scratch.path("teacher.safetensors")).unwrap();
+    train("broken", 8, taught);
+    train("broken", 12, "");
+    let last =
+        |run: &str| std::fs::read(scratch.path(run).join("checkpoints/000012.ckpt")).unwrap();
+    assert!(last("whole") == last("broken"));
+    for path in ["whole", "whole/checkpoints/000012.ckpt"] {
+        assert_eq!(scratch.json(&format!("status {path}"))["teacher"], "teacher.safetensors");
+    }
+    let results = scratch.json("bench whole@12 alone@12 --nodes 30 --pairs 200");
+    assert!(results["players"][0]["score"].as_f64().unwrap() > 0.55, "{results}");
+}
+
+#[test]
+fn a_teacher_must_be_a_network_of_the_runs_rules_and_is_for_a_new_run() {
+    let scratch = Scratch::new();
+    scratch.train("plain", 1, "");
+    scratch.refuses("train --run plain --teacher builtin", "--teacher starts a new run");
+    scratch.refuses("train --run new --teacher alphabeta", "--teacher must be a network");
+    scratch.refuses("train --run new --teacher plain --rules rejump", "under the classic rules");
+    scratch.train("new", 1, "--teacher builtin-rejump");
+    assert_eq!(scratch.json("status new")["rules"], "rejump");
+}

@@ -117,7 +117,7 @@ fn a_stored_run_keeps_puct_and_is_told_once_what_has_gone() {
         let [first, second] =
             [(); 2].map(|()| scratch.succeed("train --run run --generations 1", "").1);
         assert_has(&first, &format!("`{gone}` has gone"));
-        assert!(!second.contains("note:"), "{second}");
+        assert!(!second.contains("earlier release") && !second.contains("has gone"), "{second}");
         let config = scratch.read("run/config.toml");
         for line in ["format = 2", "kind = \"puct\"", "td_lambda = 0.9"] {
             assert_has(&config, line);

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use lasca_net::Checkpoint;
 use lasca_players::PlayerSpec;
 use lasca_run::{Config, Overrides};
 use lasca_store::SizeLimit;
@@ -29,10 +30,14 @@ pub(crate) struct Args {
     /// A preset (default, long, many-cores, puct, gpu, smoke) or a TOML file of settings
     #[arg(value_name = "PRESET|FILE")]
     config: Option<String>,
+    /// Give the sizes that a new run takes on so many cores
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    cores: usize,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    Ok(say!("{}", Config::default().with(&read(args.config.as_deref())?)?.explained().trim_end())?)
+    let config = Config::default().for_cores(args.cores, &read(args.config.as_deref())?)?;
+    Ok(say!("{}", config.explained().trim_end())?)
 }
 
 /// The settings of `--config`: a preset, or else a file.
@@ -66,14 +71,15 @@ pub(crate) fn read_for_run(name: Option<&str>, has_init: bool) -> Result<Overrid
 
 /// A trainer's setup, with the weights of `--init`.
 pub(crate) fn setup(init: Option<&OsStr>) -> Result<Setup> {
-    let load = |name: &OsStr| {
-        let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
-        anyhow::Ok((
-            name.to_string_lossy().into_owned(),
-            checkpoint.context("--init must be a network")?,
-        ))
-    };
-    Ok(Setup { init: init.map(load).transpose()?, program: Some(VERSION), ..Setup::default() })
+    Ok(Setup { init: network("--init", init)?, program: Some(VERSION), ..Setup::default() })
+}
+
+/// The network that a flag names, if it is given, with that name.
+pub(crate) fn network(flag: &str, name: Option<&OsStr>) -> Result<Option<(String, Checkpoint)>> {
+    let Some(name) = name else { return Ok(None) };
+    let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
+    let checkpoint = checkpoint.with_context(|| format!("{flag} must be a network"))?;
+    Ok(Some((name.to_string_lossy().into_owned(), checkpoint)))
 }
 
 fn preset(name: &str) -> Option<&'static str> {

@@ -92,36 +92,56 @@ pub(crate) struct ThreadArgs {
 
 impl ThreadArgs {
     pub(crate) fn count(self) -> usize {
-        self.threads
-            .map_or_else(|| thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+        self.threads.map_or_else(cores, usize::from)
     }
+
+    /// The threads that can work at once.
+    pub(crate) fn cores(self) -> usize {
+        self.count().min(cores())
+    }
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct DeviceArgs {
-    /// Where the learner runs, and a tower's self-play; a GPU needs its cargo feature
-    #[arg(long, ignore_case = true, default_value = "cpu")]
-    device: DeviceName,
+    /// Where the learner and any tower run; a GPU needs its cargo feature [default: cpu]
+    #[arg(long, ignore_case = true)]
+    device: Option<DeviceName>,
+    /// Compute a tower in 32 bits, even on a GPU that has 16
+    #[arg(long)]
+    full_precision: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum DeviceName {
     Cpu,
     Wgpu,
+    Vulkan,
+    Metal,
     Cuda,
 }
 
 impl DeviceArgs {
+    pub(crate) fn is_given(self) -> bool {
+        self.device.is_some()
+    }
+
     /// Opens the device, and says what it is unless it is an ordinary CPU.
     pub(crate) fn open(self) -> Result<Device> {
         let backend = match self.device {
-            DeviceName::Cpu => Backend::Cpu,
-            DeviceName::Wgpu => Backend::Wgpu,
-            DeviceName::Cuda => Backend::Cuda,
+            None | Some(DeviceName::Cpu) => Backend::Cpu,
+            Some(DeviceName::Wgpu) => Backend::Wgpu,
+            Some(DeviceName::Vulkan) => Backend::Vulkan,
+            Some(DeviceName::Metal) => Backend::Metal,
+            Some(DeviceName::Cuda) => Backend::Cuda,
         };
         let device = Device::open(backend)?;
+        let device = if self.full_precision { device.in_full_precision() } else { device };
         if let Some(name) = device.gpu_name() {
-            note!("{backend} device: {name}");
+            note!("{backend} device: {name}; {} precision", device.precision());
         }
         if Kernel::detect().is_scalar() {
             note!("warning: there is no SIMD kernel for this processor, so self-play will be slow");

@@ -67,6 +67,7 @@ pub(crate) fn checkpoint_facts(Checkpoint { rules, origin, weights }: &Checkpoin
         ("parent", json!(origin.parent)),
         ("init", json!(origin.sources.init)),
         ("games_from", json!(origin.sources.games_from)),
+        ("teacher", json!(origin.sources.teacher)),
         ("config", json!(origin.config)),
     ]
 }

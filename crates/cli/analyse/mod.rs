@@ -127,7 +127,13 @@ fn best_lines(
     let heading =
         || format!("{}'s chances after each move, at depth {}:", position.mover(), analysis.depth);
     say!("{}", ending(game.rules(), position).unwrap_or_else(heading))?;
-    Ok(analysis.lines.iter().try_for_each(|line| {
-        say!("{}", best_line(&LineView::new(naming, position, line), TEXT_WIDTH))
-    })?)
+    let show =
+        |line: &Line| say!("{}", best_line(&LineView::new(naming, position, line), TEXT_WIDTH));
+    analysis.lines.iter().try_for_each(show)?;
+    if let Some(known) = engine_spec.own_atlas(game.rules()).and_then(|it| it.deep_lines(position))
+    {
+        say!("\nThe opening atlas has searched far deeper here, and a review follows it:")?;
+        known.iter().take(limits.lines).try_for_each(show)?;
+    }
+    Ok(())
 }

@@ -37,7 +37,7 @@ impl IdleWatch {
         let remedy = if self.selfplay > self.cpu {
             "other programs are using the cores; close them, or lower --threads"
         } else if threads > 2 {
-            "use --config many-cores, or raise learner.batch and selfplay.max_games"
+            "raise learner.batch and selfplay.max_games, or selfplay.simulations"
         } else {
             "raise selfplay.min_games and selfplay.max_games, or put the run on a faster disk"
         };
@@ -67,7 +67,7 @@ mod tests {
     fn waiting_cores_are_reported_once_with_the_remedy_for_their_cause() {
         assert!(said(32, 30.0, 20.0).is_empty());
         let [waiting] = &said(32, 8.0, 5.0)[..] else { panic!("not once") };
-        assert!(waiting.contains("25%") && waiting.contains("--config many-cores"), "{waiting}");
+        assert!(waiting.contains("25%") && waiting.contains("learner.batch"), "{waiting}");
         assert!(said(32, 8.0, 20.0)[0].contains("lower --threads"));
     }
 }

@@ -31,6 +31,7 @@ const LEAST_TIME_BETWEEN_REPORTS: Duration = Duration::from_secs(15);
   lasca train
   lasca train --run runs/long --config long --for 1h
   lasca train --run runs/wide --set network.width=512 --games-from runs/default
+  lasca train --run runs/student --teacher runs/tower
   lasca train --run runs/check --config smoke --generations 5")]
 pub(crate) struct Args {
     /// The run directory
@@ -63,6 +64,9 @@ pub(crate) struct Args {
     /// Start a new run, of any network shape, on the newest games of an earlier one
     #[arg(long, value_name = "DIR")]
     games_from: Option<PathBuf>,
+    /// Start a new run that learns the values of this network, such as a tower, in place of its own games'
+    #[arg(long, value_name = "PLAYER")]
+    teacher: Option<OsString>,
     /// Play no games here, and wait for those of `lasca worker`
     #[arg(long)]
     workers_only: bool,
@@ -187,6 +191,8 @@ impl Args {
             }
             Err(_) => Setup {
                 games_from: self.games_from.as_deref().map(Run::open).transpose()?,
+                teacher: config::network("--teacher", self.teacher.as_deref())?,
+                cores: self.threads.cores(),
                 ..config::setup(self.init.as_deref())?
             },
         };
@@ -198,13 +204,12 @@ impl Args {
     fn check_same_sources(&self, stored: &Sources) -> Result<()> {
         let games_from = self.games_from.as_deref().map(std::path::absolute).transpose()?;
         let started_on = stored.games_from.as_deref().map(Path::new);
+        let names_the_same = |given: &Option<OsString>, stored: &Option<String>| {
+            given.as_ref().is_none_or(|name| stored.as_deref() == Some(&name.to_string_lossy()))
+        };
         for (flag, is_same) in [
-            (
-                "--init",
-                self.init
-                    .as_ref()
-                    .is_none_or(|name| stored.init.as_deref() == Some(&name.to_string_lossy())),
-            ),
+            ("--init", names_the_same(&self.init, &stored.init)),
+            ("--teacher", names_the_same(&self.teacher, &stored.teacher)),
             ("--games-from", games_from.is_none() || games_from.as_deref() == started_on),
         ] {
             ensure!(

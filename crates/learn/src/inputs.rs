@@ -3,6 +3,7 @@ use lasca_net::features::{Feature, Features, Patterns};
 use lasca_net::{Shape, policy};
 use lasca_rules::{Move, Position, Rules};
 
+use crate::boards::Boards;
 use crate::ragged::Ragged;
 
 /// A logit so low that its move gets no probability and passes back no gradient.
@@ -74,6 +75,14 @@ impl Inputs {
         self.features.len()
     }
 
+    pub(crate) fn boards(&self) -> Boards {
+        let mut boards = Boards::default();
+        for (at, features) in self.features.rows().enumerate() {
+            boards.push(features, self.patterns.get(at));
+        }
+        boards
+    }
+
     /// The rows of the positions that came with moves, unless none did.
     pub(crate) fn rows_with_moves(&self, rows: Tensor<2>) -> Option<Tensor<2>> {
         let places: Vec<i32> = self.choosers.iter().map(|&place| place as i32).collect();
@@ -97,19 +106,6 @@ impl Inputs {
         let padding = Tensor::<2>::from_data(self.moves.padded(|&zero| zero, NO_MOVE), &device);
         padding.scatter(1, places, slot_logits.gather(1, slots) * weights, IndexingUpdateOp::Add)
     }
-}
-
-/// Rows of zeros with a 1 at each active place. They are made on the device, which is sent only
-/// the places.
-pub(crate) fn indicators(active: &Ragged<usize>, width: usize, device: &Device) -> Tensor<2> {
-    let places = indices(active.padded(|&place| place as i32, 0), device);
-    let ones = Tensor::from_data(active.padded(|_| 1.0_f32, 0.0), device);
-    Tensor::<2>::zeros([active.len(), width], device).scatter(
-        1,
-        places,
-        ones,
-        IndexingUpdateOp::Add,
-    )
 }
 
 fn indices(data: TensorData, device: &Device) -> Tensor<2, Int> {

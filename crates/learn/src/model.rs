@@ -1,6 +1,7 @@
-use burn::tensor::{Tensor, TensorData, activation::relu};
+use burn::tensor::{DType, Tensor, TensorData, activation::relu};
 use lasca_net::{Layer, Shape, Weights};
 
+use crate::boards::Boards;
 use crate::family::definition;
 use crate::{Device, Inputs};
 
@@ -33,24 +34,30 @@ impl Model {
         Self { shape, device: device.clone(), tensors: shape.layers().map(load).collect() }
     }
 
-    /// The plain forward pass, with dense products throughout. There must be a position.
+    /// The plain forward pass. There must be a position.
     pub fn forward(&self, inputs: &Inputs) -> Prediction {
-        let activations = (definition(self.shape.family()).trunk)(self, inputs);
-        self.heads(inputs, activations.reshape([inputs.len(), self.shape.activations()]))
-    }
-
-    fn heads(&self, inputs: &Inputs, activations: Tensor<2>) -> Prediction {
-        let layers = [Layer::Hidden, Layer::HiddenBias, Layer::Value, Layer::ValueBias];
+        let activations = self.activations(&inputs.boards());
         Prediction {
-            log_odds: value_head(activations.clone(), layers.map(|layer| self.layer(layer))),
-            moves: inputs.rows_with_moves(activations).map(|rows| {
-                inputs.move_logits(self.linear(rows, Layer::Policy, Layer::PolicyBias))
-            }),
+            log_odds: self.log_odds(activations.clone()),
+            moves: inputs
+                .rows_with_moves(activations)
+                .map(|rows| inputs.move_logits(self.slot_logits(rows))),
         }
     }
 
-    pub(crate) fn linear(&self, input: Tensor<2>, weight: Layer, bias: Layer) -> Tensor<2> {
-        input.matmul(self.layer(weight)) + self.layer(bias)
+    /// The trunk's output, in the precision that its family computes in.
+    pub(crate) fn activations(&self, boards: &Boards) -> Tensor<2> {
+        let trunk = definition(self.shape.family()).trunk;
+        trunk(self, boards).reshape([boards.len(), self.shape.activations()])
+    }
+
+    pub(crate) fn log_odds(&self, activations: Tensor<2>) -> Tensor<2> {
+        let layers = [Layer::Hidden, Layer::HiddenBias, Layer::Value, Layer::ValueBias];
+        value_head(activations, layers.map(|layer| self.layer(layer)))
+    }
+
+    pub(crate) fn slot_logits(&self, activations: Tensor<2>) -> Tensor<2> {
+        product(activations, self.layer(Layer::Policy)) + self.layer(Layer::PolicyBias)
     }
 
     pub(crate) fn layer(&self, layer: Layer) -> Tensor<2> {
@@ -62,5 +69,11 @@ impl Model {
 /// and its bias.
 pub(crate) fn value_head(activations: Tensor<2>, layers: [Tensor<2>; 4]) -> Tensor<2> {
     let [hidden, hidden_bias, value, value_bias] = layers;
-    relu(activations.matmul(hidden) + hidden_bias).matmul(value) + value_bias
+    relu(product(activations, hidden) + hidden_bias).matmul(value) + value_bias
+}
+
+/// A matrix product that is computed in the activations' precision, and returned in full.
+fn product(activations: Tensor<2>, weights: Tensor<2>) -> Tensor<2> {
+    let weights = weights.cast(activations.dtype());
+    activations.matmul(weights).cast(DType::F32)
 }

@@ -5,11 +5,11 @@ use std::slice::from_ref;
 use burn::tensor::Tensor;
 use lasca_net::{Family, Inference, Layer, Network, Shape, Weights, policy};
 use lasca_rules::{Game, Position, Rules, Variant};
-use lasca_search::{Evaluator, Seed, Tree, TreeKind, TreeSettings, Value};
+use lasca_search::{Evaluator, Leaf, Seed, Value};
 use lasca_store::Stored;
 use rand::seq::IndexedRandom;
 
-use crate::{Batch, Device, Learner, LearnerState, Model, StepSettings, Target};
+use crate::{Agreement, Batch, Device, Learner, LearnerState, Leaves, Model, StepSettings, Target};
 
 const SETTINGS: StepSettings = StepSettings {
     learning_rate: 0.004,
@@ -116,25 +116,33 @@ fn integer_inference_is_within_a_tenth_of_a_logit_of_burn() {
 }
 
 #[test]
-fn each_tree_in_a_batch_gets_its_own_answer() {
+fn each_leaf_of_each_part_gets_its_own_answer_on_either_kind_of_device() {
     let (rules, positions) = (Rules::default(), positions(30));
-    let model = on_cpu(&trained(families()[1], &batch_of(&positions), 20));
-    for kind in [TreeKind::BestFirst, TreeKind::Puct] {
-        let search = |positions: &[Position]| {
-            let new = |&root: &Position| Tree::new(rules, TreeSettings::new(kind), root);
-            let mut trees: Vec<Tree> = positions.iter().map(new).collect();
-            for _ in 0..10 {
-                let waiting =
-                    trees.iter_mut().filter_map(|tree| tree.find_leaves(99).then_some(tree));
-                model.expand(rules, &mut Vec::from_iter(waiting)).unwrap();
+    let moves = Vec::from_iter(positions.iter().map(|at| at.legal_moves(Variant::Classic)));
+    let leaves = positions.iter().zip(&moves).map(|(position, moves)| Leaf { position, moves });
+    let leaves = Vec::from_iter(leaves);
+    let groups = [&leaves[..7], &[], &leaves[7..]];
+    for shape in families() {
+        let weights = trained(shape, &batch_of(&positions), 10).candidate().unwrap();
+        let parts = groups.map(|group| {
+            let mut part = Leaves::new(rules, shape);
+            group.iter().for_each(|&leaf| part.push(leaf));
+            part
+        });
+        let plain = Model::new(&weights, &Device::default());
+        for device in [Device::default(), Device::simulated_gpu().in_full_precision()] {
+            let answers = Model::new(&weights, &device).answer(&parts).unwrap();
+            for (group, mut answers) in groups.into_iter().zip(answers) {
+                for &leaf in group {
+                    let expected = plain.forward(batch_of(&[*leaf.position]).inputs());
+                    let mut logits = vec![0.0; leaf.moves.len()];
+                    let value = answers.take(leaf, &mut logits).get();
+                    let wanted = Value::from_log_odds(floats(expected.log_odds)[0]).get();
+                    assert!((value - wanted).abs() < 1e-4, "{shape:?}");
+                    assert!(largest_gap(&logits, &floats(expected.moves.unwrap())) < 1e-4);
+                }
             }
-            let found = trees.iter().flat_map(|tree| tree.root_moves().zip(tree.root_visits()));
-            Vec::from_iter(
-                found.flat_map(|(it, visits)| [it.value.map_or(0.0, Value::get), visits]),
-            )
-        };
-        let one_by_one: Vec<f32> = positions.chunks(1).flat_map(search).collect();
-        assert!(largest_gap(&search(&positions), &one_by_one) < 1e-4, "{kind:?}");
+        }
     }
 }
 
@@ -220,36 +228,31 @@ fn the_average_moves_its_share_of_the_way_to_the_latest_weights() {
     }
 }
 
-/// `scripts/check-gpu.sh` runs this.
-#[cfg(any(feature = "wgpu", feature = "cuda"))]
 #[test]
-fn a_gpu_gives_the_outputs_and_gradients_of_the_cpu() {
-    use crate::Backend;
-
-    let device =
-        Device::open(if cfg!(feature = "cuda") { Backend::Cuda } else { Backend::Wgpu }).unwrap();
-    // On Ampere and later, a matrix product may round its inputs to TF32's 10 bits of mantissa
-    // (NVIDIA's CUDA C++ Programming Guide, "Alternate Floating Point"). That is 0.05% an input.
-    let (logit_tolerance, gradient_tolerance) =
-        if cfg!(feature = "cuda") { (0.03, 0.05) } else { (0.001, 0.01) };
-    let batch = batch_of(&positions(100));
+fn a_device_gives_the_outputs_and_gradients_of_the_cpu_in_either_precision() {
+    let (batch, half) = (batch_of(&positions(60)), Device::simulated_gpu());
     for shape in families() {
-        let learner = trained(shape, &batch, 20);
-        let models = [Model::new(&learner.candidate().unwrap(), &device), on_cpu(&learner)];
-        let [gpu, cpu] = models.each_ref().map(|model| {
-            let prediction = model.forward(batch.inputs());
-            [floats(prediction.log_odds), floats(prediction.moves.unwrap())].concat()
-        });
-        println!("{shape:?}: the logits differ by at most {}", largest_gap(&gpu, &cpu));
-        assert!(largest_gap(&gpu, &cpu) < logit_tolerance);
-        let on_gpu = Learner::restore(&learner.state().unwrap(), &device);
-        assert_same_gradients(
-            shape,
-            [&on_gpu, &learner],
-            std::slice::from_ref(&batch),
-            gradient_tolerance,
-        );
+        let weights = trained(shape, &batch, 20).candidate().unwrap();
+        let [half, full] = [half.clone(), half.clone().in_full_precision()]
+            .map(|device| Agreement::measure(&weights, &device, &batch).unwrap());
+        assert!(half.is_tolerable(), "{shape:?}: {half:?}");
+        assert!(full.logit_gap < 1e-4 && full.gradient_gap < 1e-3, "{shape:?}: {full:?}");
+        assert_eq!(half.logit_gap > 1e-4, shape.family() == Family::Tower);
     }
+}
+
+#[test]
+fn half_precision_keeps_weights_that_are_finer_than_it_and_survives_an_overflow() {
+    let (batch, shape) = (batch_of(&positions(20)), families()[1]);
+    let start = Weights::random(shape, Seed(2));
+    let mut learner = Learner::new(&start, &Device::simulated_gpu());
+    learner.step(from_ref(&batch), StepSettings { learning_rate: 1e-6, ..SETTINGS });
+    let state = learner.state().unwrap();
+    let gap = largest_gap(&state.weights()[0][Layer::Input], &start[Layer::Input]);
+    assert!((5e-7..2e-6).contains(&gap), "{gap}");
+
+    learner.step(from_ref(&batch), StepSettings { policy_weight: 1e6, ..SETTINGS });
+    assert!(learner.state().is_ok());
 }
 
 #[test]

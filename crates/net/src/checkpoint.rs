@@ -51,11 +51,13 @@ pub struct Sources {
     pub init: Option<String>,
     /// The run whose games it began with.
     pub games_from: Option<String>,
+    /// The player whose values it learnt.
+    pub teacher: Option<String>,
 }
 
 impl Stored for Checkpoint {
     const MAGIC: [u8; 8] = *b"LASCAnet";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const NOUN: &'static str = "checkpoint";
 
     /// A pattern table is [rounded](Weights::with_rounded_patterns), which changes no game.
@@ -106,7 +108,7 @@ mod tests {
         for _ in 0..1500 {
             let mut bytes = whole.clone();
             // The lengths, the shape and the first tensor's name are all near the start.
-            let at = rng.random_range(0..54);
+            let at = rng.random_range(0..55);
             let noise: [u8; 9] = rng.random();
             let inserted = match rng.random_range(0..3) {
                 0 => vec![noise[0]],
@@ -114,7 +116,11 @@ mod tests {
                 _ => [&[253][..], &noise[1..]].concat(),
             };
             bytes.splice(at..at + rng.random_range(0..2), inserted);
-            let envelope = Envelope { magic: Checkpoint::MAGIC, version: 2, payload: &bytes };
+            let envelope = Envelope {
+                magic: Checkpoint::MAGIC,
+                version: Checkpoint::VERSION,
+                payload: &bytes,
+            };
             let read = Checkpoint::from_bytes(&envelope.seal());
             outcomes[usize::from(read.is_ok())] += 1;
             if let Ok(Checkpoint { rules, weights, .. }) = read

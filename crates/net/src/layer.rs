@@ -24,7 +24,7 @@ pub enum Layer {
 }
 
 impl Layer {
-    /// Its place among [`Shape::layers`].
+    /// Its place among [`crate::Shape::layers`].
     pub const fn index(self) -> usize {
         match self {
             Self::Input => 0,

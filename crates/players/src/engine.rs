@@ -71,6 +71,13 @@ impl EngineSpec {
         }
     }
 
+    /// The built-in atlas, if it is of these rules and was made by this evaluation. It then holds what
+    /// a far longer search would find.
+    pub fn own_atlas(&self, rules: Rules) -> Option<&'static Atlas> {
+        let is_own = matches!(self.evaluation, Evaluation::Builtin) && rules == Rules::default();
+        is_own.then(Atlas::builtin)
+    }
+
     fn searching(&self, rules: Rules, limits: &Limits) -> Box<dyn Engine> {
         let mut settings = AlphaBetaSettings::for_limits(limits);
         settings.threads = self.threads.unwrap_or(1);

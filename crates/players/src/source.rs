@@ -1,4 +1,4 @@
-//! What a PLAYER's name, without its options, stands for.
+//! Finding the player that a PLAYER's name, without its options, refers to.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};

@@ -51,6 +51,7 @@ pub fn run_facts(path: &Path) -> Result<(Facts, Vec<WorkerMetrics>)> {
         ("gain_elo_high", gain(|it| it.elo_high)),
         ("init", json!(progress.sources.init)),
         ("games_from", json!(progress.sources.games_from)),
+        ("teacher", json!(progress.sources.teacher)),
     ];
     Ok((facts, WorkerMetrics::totals(history.into_iter().flat_map(|metrics| metrics.workers))))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use lasca_arena::Rating;
 use lasca_run::{Generation, Metrics};
 
-/// A doubling of the time that surely gains less than this is no longer worth it.
+/// A run has levelled off if the upper bound of its gain for a doubling of the time is under this.
 const FLAT_ELO: f64 = 20.0;
 /// Ratings nearer in time than this ratio say too little about a doubling.
 const LEAST_RATIO: f64 = 1.4;

@@ -24,7 +24,7 @@ impl Glyph {
         TEXTS.get(usize::from(self.0).checked_sub(1)?).copied()
     }
 
-    /// The glyphs that the `!` and `?` in a word stand for.
+    /// The glyphs that the `!` and `?` in a word denote.
     pub(crate) fn all_in(word: &str) -> Vec<Self> {
         let marks: Vec<char> = word.chars().filter(|c| matches!(c, '!' | '?')).collect();
         marks.chunks(2).filter_map(|pair| Self::from_text(&String::from_iter(pair))).collect()

@@ -137,7 +137,7 @@ pub struct Regret(u8);
 impl Regret {
     /// That of the best move.
     pub const NONE: Self = Self(0);
-    /// The most that can be stored. It also stands for a move that the search never valued.
+    /// The most that can be stored. It is also given to a move that the search never valued.
     pub const LARGE: Self = Self(u8::MAX);
     /// A move with more regret than this is a mistake.
     const TOLERATED: u8 = 100;

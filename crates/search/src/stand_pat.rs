@@ -1,4 +1,4 @@
-//! When an estimate can stand for moves that are not searched.
+//! When an estimate can be used in place of searching a move.
 
 use lasca_rules::Position;
 

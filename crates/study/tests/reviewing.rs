@@ -1,5 +1,6 @@
-use lasca_players::EngineSpec;
-use lasca_search::Limits;
+use lasca_players::{Atlas, EngineSpec};
+use lasca_rules::{Game, Position, Rules};
+use lasca_search::{Limits, Value};
 use lasca_study::Review;
 
 use crate::{Table, read};
@@ -85,4 +86,27 @@ fn a_second_try_hides_the_answer_and_judges_the_move() {
             && wrong.message.unwrap().contains("Try again")
     );
     assert!(table.enter("b2xd4").message.unwrap().starts_with("Yes"));
+}
+
+#[test]
+fn the_built_in_networks_review_agrees_with_the_atlas_on_every_first_move() {
+    let (start, limits) = (Position::start(), Limits::nodes(100));
+    let lines = Atlas::builtin().lines(&start);
+    let chances = |index: usize| Value::from(lines[index].score).chances();
+    for (index, line) in lines.iter().enumerate() {
+        let mut game = Game::new(Rules::default(), start);
+        line.moves[..3].iter().for_each(|&played| game.play(played));
+        let review = Review::new(&game, &EngineSpec::builtin(), &limits, |_| {});
+        assert_eq!(review.evaluations[0], Some(chances(0)));
+        let marked = Vec::from_iter(review.mistakes.iter().map(|it| (it.ply, it.score)));
+        let expected = (chances(0) - chances(index) >= 0.08).then_some((1, line.score));
+        assert_eq!(marked, Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn the_atlas_is_not_taken_for_another_evaluation_or_near_a_draw() {
+    let late: Position = Position::start().to_string().replace(" w 0", " w 50").parse().unwrap();
+    assert!(Atlas::builtin().deep_lines(&late).is_none());
+    assert!(EngineSpec::default().own_atlas(Rules::default()).is_none());
 }

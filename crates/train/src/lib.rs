@@ -14,13 +14,14 @@ mod schedule;
 mod selfplay;
 mod speed;
 pub mod sweep;
+mod teacher;
 mod trainer;
 mod window;
 mod worker;
 
 pub use error::Error;
 pub use ladder::RATED_NODES;
-pub use speed::Speeds;
+pub use speed::{DeviceSpeeds, FeedSpeeds, Speeds};
 pub use trainer::{Closing, Notice, Setup, Trainer};
 pub use worker::Worker;
 

@@ -22,9 +22,9 @@ pub(crate) struct Samples {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct PackedSample {
-    position: PackedPosition,
-    value: Value,
+pub(crate) struct PackedSample {
+    pub position: PackedPosition,
+    pub value: Value,
     /// Where its weights start in `policies`, or [`NO_POLICY`].
     policy: u32,
 }
@@ -72,6 +72,11 @@ impl Samples {
         self.held_out.extend(other.held_out.into_iter().map(moved));
         self.policies.extend(other.policies);
         self.probes.append(other.probes);
+    }
+
+    /// The training samples and the held-out ones.
+    pub(crate) fn lists_mut(&mut self) -> [&mut [PackedSample]; 2] {
+        [&mut self.training, &mut self.held_out]
     }
 
     /// The positions that have targets.

@@ -8,7 +8,11 @@ use crate::LearnerState;
 use crate::failure::{read, read_weights};
 use crate::loss::{Counts, LossTensors};
 use crate::optimiser::{AdaGradLayer, AdamWLayer, Step};
-use crate::{Batch, Device, Failure, Losses, Model};
+use crate::{Batch, Device, Failure, Losses, Model, Precision};
+
+/// In half precision the loss is multiplied by this, so that small gradients do not round to zero
+/// on their way back. It leaves room for a gradient of 64.
+const LOSS_SCALE: f32 = 1024.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct DenseLearner {
@@ -94,12 +98,27 @@ impl DenseLearner {
         model.tensors =
             model.tensors.into_iter().map(|leaf| leaf.autodiff().require_grad()).collect();
         let losses = LossTensors::new(model.forward(&batch.inputs), batch, Counts::of([batch]));
-        let mut found = losses.total(policy_weight).backward();
+        let scale = if self.device.precision() == Precision::Half { LOSS_SCALE } else { 1.0 };
+        let mut found = (losses.total(policy_weight) * scale).backward();
         // The policy head has no gradient in a batch without moves.
         let take = |leaf: &Tensor<2>| {
-            leaf.grad_remove(&mut found)
-                .unwrap_or_else(|| Tensor::zeros(leaf.dims(), &self.device.burn))
+            let scaled = leaf.grad_remove(&mut found);
+            scaled.map_or_else(
+                || Tensor::zeros(leaf.dims(), &self.device.burn),
+                |scaled| unscale(scaled, self.device.precision()),
+            )
         };
         model.tensors.iter().map(take).collect()
+    }
+}
+
+/// Undoes the loss's scaling. A weight whose gradient overflowed gets none in this step.
+fn unscale(gradient: Tensor<2>, precision: Precision) -> Tensor<2> {
+    match precision {
+        Precision::Half => {
+            let overflowed = gradient.clone().is_finite().bool_not();
+            gradient.mask_fill(overflowed, 0.0) / LOSS_SCALE
+        }
+        Precision::Full => gradient,
     }
 }

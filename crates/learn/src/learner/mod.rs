@@ -40,7 +40,6 @@ impl Learner {
 
     /// Goes on from a saved state, which can come from any device.
     pub fn restore(state: &LearnerState, device: &Device) -> Self {
-        // A GPU does the dense product faster than the host can skip its zeros.
         if device.is_cpu() && definition(state.model.shape().family()).has_sparse_learner {
             return Self {
                 shape: state.model.shape(),

@@ -18,7 +18,7 @@ mod crosses;
 mod kinds;
 mod patterns;
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use lasca_rules::{Colour, Column, Position, Rules, Square};
 use lasca_search::{DRAW_HORIZON, draw_horizon};
@@ -41,11 +41,17 @@ const CROSSES: u32 = DRAW_CLOCK + TICKS;
 /// The number of input rows.
 pub const COUNT: usize = (CROSSES + crosses::ROWS) as usize;
 
+/// The rows that describe the column on one square.
+pub const COLUMN_ROWS: usize = PER_SQUARE as usize;
+/// The rows of the draw clock.
+pub const CLOCK_ROWS: Range<usize> = DRAW_CLOCK as usize..CROSSES as usize;
+
 /// The inputs of each square in a tower: its column's rows, the draw clock, and which square it is.
 pub const PLANES: usize = (PER_SQUARE + TICKS) as usize + Square::COUNT;
 
-/// Each of 22 counters accounts for at most two rows, and 15 more are not about one column.
-const CAPACITY: usize = 64;
+/// The most active inputs. Each of 22 counters accounts for at most two, and 15 more are not about
+/// one column.
+pub const CAPACITY: usize = 64;
 
 /// An active input. It has a row for the board as it is, and one for the board's mirror image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,7 +78,7 @@ impl Feature {
     /// Visits the square's index and the plane of each tower input that it sets. A cross sets none,
     /// because a tower sees its neighbours for itself.
     #[inline]
-    pub fn for_each_plane(self, mut visit: impl FnMut(usize, usize)) {
+    pub(crate) fn for_each_plane(self, mut visit: impl FnMut(usize, usize)) {
         let (row, squares) = (self.rows()[0] as u32, 0..Square::COUNT);
         match row {
             ..BIAS => visit((row / PER_SQUARE) as usize, (row % PER_SQUARE) as usize),

@@ -126,7 +126,7 @@ impl Position {
     }
 }
 
-/// The moves that a list of squares can stand for. One spelled in full means only itself.
+/// The moves that a list of squares can mean. One spelled in full means only itself.
 fn meanings(legal: &[Move], squares: &[Square]) -> Vec<Move> {
     let is_in_full = |candidate: &&Move| {
         candidate.squares().eq(squares.iter().copied()) || squares_passed(**candidate) == squares

@@ -68,7 +68,7 @@ settings! {
         resign: f64 = 0.75, 0.5..=1;
         /// A game this long is drawn.
         max_plies: usize = 300, 20..=2000;
-        /// The games that a tower keeps in flight.
+        /// The games whose leaves a tower evaluates in one batch. A GPU has three such batches in flight.
         batch: usize = 256, 1..=65_536;
         /// The games that `lasca worker` hands in at a time.
         shard_games: u64 = 400, 1..=100_000;

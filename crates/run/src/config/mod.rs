@@ -3,6 +3,7 @@
 mod declaration;
 mod keys;
 mod overrides;
+mod sizing;
 
 use std::fmt::{self, Write};
 
@@ -32,6 +33,14 @@ pub struct Change {
     pub from: String,
     /// The second config's value.
     pub to: String,
+}
+
+impl NetworkConfig {
+    /// The settings that give a network of this shape.
+    pub fn of(shape: Shape) -> Self {
+        let blocks = if shape.blocks() > 0 { shape.blocks() } else { Self::default().blocks };
+        Self { family: shape.family(), width: shape.width(), hidden: shape.hidden(), blocks }
+    }
 }
 
 impl Config {

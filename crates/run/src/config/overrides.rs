@@ -76,6 +76,11 @@ impl Overrides {
         self.0.retain(|it| it.key != key || it.value.as_str() != Some(text));
     }
 
+    /// Whether any of them is of this key.
+    pub(super) fn sets(&self, key: &str) -> bool {
+        self.0.iter().any(|it| it.key == key)
+    }
+
     fn add(&mut self, place: String, key: &str, value: Value) {
         let key = key.trim().to_lowercase().replace('-', "_");
         self.0.push(Override { place, key, value });

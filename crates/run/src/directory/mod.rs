@@ -33,6 +33,7 @@ const INBOX: &str = "inbox";
 const REJECTED: &str = "rejected";
 const STATE: &str = "state";
 const TENSORBOARD: &str = "tensorboard";
+const TEACHER: &str = "teacher.ckpt";
 const LOCK: &str = "trainer.lock";
 
 /// A run directory, for reading. That is safe while another process trains it.
@@ -192,6 +193,11 @@ impl Run {
     /// A generation's candidate.
     pub fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
         read_stored(&self.checkpoint_path(generation))
+    }
+
+    /// The run's copy of the network that teaches it.
+    pub fn read_teacher(&self) -> Result<Checkpoint, Error> {
+        read_stored(&self.root.join(TEACHER))
     }
 
     fn checkpoint_path(&self, generation: Generation) -> PathBuf {

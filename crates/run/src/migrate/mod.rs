@@ -1,5 +1,6 @@
 //! Reading all that earlier releases stored. `tests/data` has files of each.
 
+mod checkpoint;
 mod conclusion;
 mod config;
 mod progress;
@@ -15,8 +16,9 @@ pub fn decode<T: Stored>(bytes: &[u8]) -> Result<T, FormatError> {
     let old = Envelope::open::<T>(bytes)?;
     let payload = match (&old.magic, old.version) {
         (_, version) if version == T::VERSION => return T::from_payload(old),
-        // A checkpoint gained a pattern table at its end, and a learner state that table's AdaGrad sums.
-        (b"LASCAnet" | b"LASCAlrn", 1) => [old.payload, &encode(&Vec::<u8>::new())].concat(),
+        (b"LASCAnet", 1 | 2) => checkpoint::upgrade(old)?,
+        // A learner state gained a pattern table's AdaGrad sums at its end.
+        (b"LASCAlrn", 1) => [old.payload, &encode(&Vec::<u8>::new())].concat(),
         (b"LASCAshd", 1 | 2) => encode(&shard::upgrade(old)?),
         (b"LASCAprg", 1 | 2) => progress::upgrade(old)?,
         _ => return T::from_bytes(bytes),

@@ -15,7 +15,7 @@ pub(super) struct History {
 pub(super) struct MoveKind(u16);
 
 impl MoveKind {
-    /// Stands for the move before the root. No real move has it: it leaves the board from a1.
+    /// A placeholder for the move before the root. No real move has it: it leaves the board from a1.
     pub(super) const NONE: Self = Self(0);
 
     #[inline]

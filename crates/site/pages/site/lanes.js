@@ -22,12 +22,13 @@ export function isLoading() {
 /**
  * What a Worker needs before it can do a job.
  * @param {Job} job
- * @returns {Promise<{ network?: Uint8Array, checkpoint?: Uint8Array }>}
+ * @returns {Promise<{ network?: Uint8Array, atlas?: Uint8Array, checkpoint?: Uint8Array }>}
  */
-async function supplies({ player, rules }) {
+async function supplies({ lane, player, rules }) {
   loading++;
   try {
-    if (player === "builtin") return { network: await asset(rules.variant) };
+    const needsAtlas = lane === "review" && rules.variant === "classic";
+    if (player === "builtin") return { network: await asset(rules.variant), ...(needsAtlas && { atlas: await asset("atlas") }) };
     return player.startsWith(OWN_PREFIX) ? { checkpoint: await ownCheckpoint(player) } : {};
   } finally {
     loading--;

@@ -32,11 +32,12 @@ Object.assign(self, {
   sendAnswer: (answer) => postMessage(answer),
 });
 
-onmessage = (/** @type {MessageEvent<{ job: Job, flag: string, module: WebAssembly.Module, network?: Uint8Array, checkpoint?: Uint8Array }>} */ { data }) => {
-  const { job: { rules, player, task }, flag, module, network, checkpoint } = data;
+onmessage = (/** @type {MessageEvent<{ job: Job, flag: string, module: WebAssembly.Module, network?: Uint8Array, atlas?: Uint8Array, checkpoint?: Uint8Array }>} */ { data }) => {
+  const { job: { rules, player, task }, flag, module, network, atlas, checkpoint } = data;
   const key = JSON.stringify([rules, player]);
   initSync({ module });
   if (network) supply(rules.variant, network);
+  if (atlas) supply("atlas", atlas);
   if (key !== engines?.key) {
     engines?.searcher.free();
     engines = { key, searcher: new Searcher(JSON.stringify(rules), player, checkpoint) };

@@ -48,7 +48,8 @@ pub struct Mistake {
 
 impl Review {
     /// Searches every position that had a choice, with an engine of its own, so that the same node
-    /// limit always gives the same review. `on_ply` is told how many plies are done.
+    /// limit always gives the same review. In the opening it takes the engine's [own atlas](EngineSpec::own_atlas),
+    /// which sees further. `on_ply` is told how many plies are done.
     pub fn new(
         game: &Game,
         engine_spec: &EngineSpec,
@@ -56,8 +57,10 @@ impl Review {
         mut on_ply: impl FnMut(usize),
     ) -> Self {
         let mut analyser = Analyser::new(engine_spec, game.rules(), limits);
+        let atlas = engine_spec.own_atlas(game.rules());
         let mut search = |position: &Position, lines: usize| {
-            analyser.search(position, &Limits { lines, ..limits.clone() })
+            let known = atlas.and_then(|atlas| atlas.deep_lines(position));
+            known.unwrap_or_else(|| analyser.search(position, &Limits { lines, ..limits.clone() }))
         };
         let mut later = match game.outcome() {
             Some(outcome) => outcome.score_for(Colour::White),

@@ -118,7 +118,7 @@ fn by_tree_search(
     deadline: Option<Instant>,
     stop: &Stop,
 ) -> Result<(Tally, Duration), Halt> {
-    let batched_pairs = if candidates[0].is_batched() { config.selfplay.batch / 2 } else { 0 };
+    let batched_pairs = candidates[0].games_in_flight(config).unwrap_or(0) / 2;
     let (mut tally, mut time) = (Tally::default(), Duration::ZERO);
     loop {
         let indices = (tally.pairs() as usize..).take(batched_pairs.max(PAIRS_A_ROUND));

@@ -1,6 +1,8 @@
 use std::collections::HashSet;
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Duration;
 
-use lasca_learn::Device;
+use lasca_learn::{Answers, Device, Failure, Leaves};
 use lasca_net::Weights;
 use lasca_rules::{Colour, Outcome};
 use lasca_run::Generation;
@@ -8,7 +10,7 @@ use lasca_run::replay::Replay;
 use lasca_search::Value;
 
 use super::*;
-use crate::driver::PausableGame;
+use crate::driver::{BatchEvaluator, Batched, PausableGame};
 
 /// The settings that turn the tests' config to PUCT.
 pub(crate) const PUCT: &[&str] =
@@ -157,4 +159,56 @@ fn a_game_has_the_result_on_its_board_or_is_drawn_at_the_cap() {
         (on_board.is_some(), game.plies.len())
     });
     assert!(ends.contains(&(false, 70)) && ends.iter().any(|&(is_over, _)| is_over));
+}
+
+/// Answers nothing until it holds two batches at once, unless that takes far too long.
+#[derive(Debug, Default)]
+struct Gatekeeper {
+    /// The batches that it holds, and whether it has ever held two.
+    held: Mutex<(usize, bool)>,
+    changed: Condvar,
+}
+
+impl BatchEvaluator for Gatekeeper {
+    fn answer(&self, parts: &[Leaves]) -> Result<Vec<Answers>, Failure> {
+        let mut held = self.held.lock().unwrap();
+        *held = (held.0 + 1, held.1 || held.0 > 0);
+        self.changed.notify_all();
+        let (mut held, waited) =
+            self.changed.wait_timeout_while(held, Duration::from_secs(60), |it| !it.1).unwrap();
+        held.0 -= 1;
+        if waited.timed_out() {
+            return Err(Failure::Device("no second batch came".to_owned()));
+        }
+        Ok(parts.iter().map(Answers::level).collect())
+    }
+}
+
+const TINY_TOWER: [&str; 4] =
+    ["network.family=tower", "network.width=16", "network.blocks=1", "selfplay.batch=3"];
+
+#[test]
+fn one_thread_sends_a_second_batch_before_the_first_is_answered() {
+    let (config, device) = (crate::test_config(&TINY_TOWER), Device::simulated_gpu());
+    let weights = Weights::random(config.shape(), Seed(1));
+    let mut candidate = Candidate::new(Generation(0), &weights, &device).unwrap();
+    candidate.batched = Some(Batched { evaluator: Arc::new(Gatekeeper::default()), device });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let played = pool.install(|| play(&config, &candidate, Producer(1), 0..40, &Stop::default()));
+    assert_eq!(played.unwrap().0.games.len(), 40);
+}
+
+#[test]
+fn a_tower_plays_the_same_games_through_a_device_as_on_the_cpu() {
+    for search in [&[][..], PUCT] {
+        let short = ["selfplay.forks=0", "selfplay.max_plies=20", "selfplay.opening_plies=12"];
+        let config = crate::test_config(&[&TINY_TOWER, search, &short].concat());
+        let weights = Weights::random(config.shape(), Seed(1));
+        let [cpu, gpu] =
+            [Device::default(), Device::simulated_gpu().in_full_precision()].map(|on| {
+                let candidate = Candidate::new(Generation(0), &weights, &on).unwrap();
+                play(&config, &candidate, Producer(1), 0..11, &Stop::default()).unwrap().0.games
+            });
+        assert!(cpu.iter().map(|it| &it.moves).eq(gpu.iter().map(|it| &it.moves)));
+    }
 }

@@ -49,6 +49,9 @@ impl Trainer {
             count => self.play(generation, count, &mut intake, stop)?,
         };
         intake.digest.samples.shrink();
+        if let Some(teacher) = &self.teacher {
+            teacher.label(&mut intake.digest.samples, stop)?;
+        }
         Ok((intake, cost))
     }
 

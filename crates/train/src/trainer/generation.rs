@@ -16,6 +16,14 @@ use crate::intake::Intake;
 /// A crash then costs the time to make the later generations again, and changes none of them.
 const BETWEEN_LARGE_STATES: Duration = Duration::from_secs(60);
 
+/// How the two sides of a generation run.
+#[derive(Clone, Copy)]
+pub(super) enum Sides {
+    Together,
+    /// So that neither hides the other's serial work from a measurement.
+    InTurn,
+}
+
 impl Trainer {
     /// Runs and saves one generation on the current `rayon` pool.
     ///
@@ -26,7 +34,8 @@ impl Trainer {
         stop: &Stop,
         notify: impl Fn(Notice) + Sync,
     ) -> Result<Option<Metrics>, Error> {
-        let advanced = self.try_advance(stop, &notify).map(Some).or_else(Halt::into_result);
+        let advanced =
+            self.try_advance(Sides::Together, stop, &notify).map(Some).or_else(Halt::into_result);
         // A run that moves in the middle of a write shows up first as a missing file.
         advanced.map_err(|cause| self.store.check_in_place().err().map_or(cause, Error::Run))
     }
@@ -42,8 +51,9 @@ impl Trainer {
         Ok(())
     }
 
-    fn try_advance(
+    pub(super) fn try_advance(
         &mut self,
+        sides: Sides,
         stop: &Stop,
         notify: &(dyn Fn(Notice) + Sync),
     ) -> Result<Metrics, Halt> {
@@ -54,10 +64,13 @@ impl Trainer {
         let (generation, failed) = (self.progress.generation.next(), Stop::default());
         let is_state_due = !self.config.shape().has_patterns()
             || self.state_saved.1.elapsed() >= BETWEEN_LARGE_STATES;
-        let (improvement, gathered) = rayon::join(
-            || self.improve(generation, is_state_due, stop).inspect_err(|_| failed.request()),
-            || self.gather(generation, stop, &failed, notify),
-        );
+        let improve =
+            || self.improve(generation, is_state_due, stop).inspect_err(|_| failed.request());
+        let gather = || self.gather(generation, stop, &failed, notify);
+        let (improvement, gathered) = match sides {
+            Sides::Together => rayon::join(improve, gather),
+            Sides::InTurn => (improve(), gather()),
+        };
         let Improvement { learner, candidate, learnt, learner_seconds, diagnostics, judged } =
             improvement?;
         let Judgement { best, progress, verdict, rating, gate_seconds, ladder_seconds } = judged;
@@ -111,7 +124,7 @@ impl Trainer {
 
     /// The learner needs games to start on. They count as generation 0's, but are saved as counted
     /// only with generation 1.
-    fn gather_first_games(
+    pub(super) fn gather_first_games(
         &mut self,
         stop: &Stop,
         notify: &(dyn Fn(Notice) + Sync),

@@ -4,6 +4,7 @@ mod games;
 mod generation;
 mod improvement;
 mod judging;
+mod serial_share;
 mod setup;
 
 use std::path::{Path, PathBuf};
@@ -20,8 +21,10 @@ use crate::Error;
 use crate::driver::Candidate;
 use crate::error::Halt;
 use crate::intake::Digest;
+use crate::teacher::Teacher;
 use crate::window::{Samples, Window};
 pub use judging::Closing;
+pub(crate) use serial_share::serial_share;
 pub use setup::Setup;
 
 /// A run in training. It holds the run's lock until it is dropped.
@@ -35,6 +38,7 @@ pub struct Trainer {
     /// The last generation's candidate, which plays the next one's games.
     latest: Candidate,
     best: Candidate,
+    teacher: Option<Teacher>,
     window: Window,
     /// The run's wall time up to the end of its last generation.
     seconds: f64,
@@ -90,12 +94,29 @@ impl Trainer {
         };
         let history = store.rewind(&progress)?;
         let learner = Learner::restore(&learner, &setup.device);
+        let teacher = match progress.sources.teacher {
+            Some(_) => {
+                let weights = store.run().read_teacher()?.weights;
+                Some(Teacher::new(&weights, config.rules(), &setup.device)?)
+            }
+            None => None,
+        };
+        let window = refill_window(
+            store.run(),
+            &config,
+            &progress,
+            teacher.as_ref(),
+            &mut damage,
+            &setup.stop,
+        )
+        .or_else(|halt| halt.into_result()?.ok_or(Error::Run(RunError::Stopped)))?;
         Ok(Self {
             latest: Candidate::new(progress.generation, &learner.candidate()?, &setup.device)?,
             learner,
             upgrade_notes,
             best: Candidate::new(progress.best(), &best, &setup.device)?,
-            window: refill_window(store.run(), &config, &progress, &mut damage, &setup.stop)?,
+            teacher,
+            window,
             seconds: history.last().map_or(0.0, |last| last.seconds),
             state_saved: (progress.generation, Instant::now()),
             is_new,
@@ -177,6 +198,9 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved<LearnerS
     let learner = Learner::new(&weights, &setup.device).state()?;
     store.write_checkpoint(&checkpoint(config, setup, &progress, weights.clone()))?;
     store.write_learner(progress.generation, &learner)?;
+    if let Some((_, teacher)) = &setup.teacher {
+        store.write_teacher(teacher)?;
+    }
     store.commit(&progress)?;
     Ok(Saved { progress, learner, best: weights, damage })
 }
@@ -186,27 +210,29 @@ fn refill_window(
     run: &Run,
     config: &Config,
     progress: &Progress,
+    teacher: Option<&Teacher>,
     damage: &mut Vec<RunError>,
     stop: &Stop,
-) -> Result<Window, Error> {
+) -> Result<Window, Halt> {
     let read = |generation: u32| {
         let (mut samples, mut damage) = (Samples::default(), Vec::new());
         for digest in run.digests(Generation(generation), |shard| Digest::of(config, shard))? {
-            if stop.is_requested() {
-                return Err(RunError::Stopped);
-            }
+            Halt::if_requested(stop)?;
             if let Some(digest) = RunError::tolerate(digest, &mut damage)? {
                 samples.append(digest.samples);
             }
         }
         samples.shrink();
+        if let Some(teacher) = teacher {
+            teacher.label(&mut samples, stop)?;
+        }
         Ok((samples, damage))
     };
     // A new run has no games until its first generation is finished, unless it was given some.
     let end = if progress.games == 0 { Generation(0) } else { progress.generation.next() };
     let generations = progress.window_start.0..end.0;
     let (samples, found): (Vec<Samples>, Vec<Vec<RunError>>) =
-        generations.into_par_iter().map(read).collect::<Result<_, RunError>>()?;
+        generations.into_par_iter().map(read).collect::<Result<_, Halt>>()?;
     damage.extend(found.into_iter().flatten());
     Ok(Window::new(config, progress.window_start, samples))
 }

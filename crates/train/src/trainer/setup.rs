@@ -17,6 +17,10 @@ pub struct Setup {
     pub init: Option<(String, Checkpoint)>,
     /// An earlier run, whose newest games a new run starts on.
     pub games_from: Option<Run>,
+    /// A network whose values a new run learns, and what its checkpoints are to call it.
+    pub teacher: Option<(String, Checkpoint)>,
+    /// The cores that a new run's steps and generations are sized for.
+    pub cores: usize,
     /// The program that checkpoints name, if it has more to say than this crate's version.
     pub program: Option<&'static str>,
     /// Ends the reading of games that opening a run begins with.
@@ -43,32 +47,28 @@ fn games_behind(Checkpoint { origin, .. }: &Checkpoint) -> u64 {
 impl Setup {
     pub(crate) fn sources(&self) -> Sources {
         let games_from = self.games_from.as_ref().map(|run| run.path().display().to_string());
-        Sources { init: self.init.as_ref().map(|(name, _)| name.clone()), games_from }
+        let [init, teacher] =
+            [&self.init, &self.teacher].map(|given| given.as_ref().map(|(name, _)| name.clone()));
+        Sources { init, games_from, teacher }
     }
 
     pub(super) fn has_sources(&self) -> bool {
-        self.init.is_some() || self.games_from.is_some()
+        self.init.is_some() || self.games_from.is_some() || self.teacher.is_some()
     }
 
     /// The config of a new run. The rules and the shape default to those of what it starts on.
     pub(crate) fn new_config(&self, overrides: &Overrides) -> Result<Config, Error> {
-        let (mut config, mut rules) = (Config::default(), None);
+        let mut config = Config::default();
+        let mut rules = self.teacher.as_ref().map(|(_, teacher)| teacher.rules);
         if let Some((_, checkpoint)) = &self.init {
-            let shape = checkpoint.weights.shape();
-            let blocks = if shape.blocks() > 0 { shape.blocks() } else { config.network.blocks };
-            config.network = NetworkConfig {
-                family: shape.family(),
-                width: shape.width(),
-                hidden: shape.hidden(),
-                blocks,
-            };
+            config.network = NetworkConfig::of(checkpoint.weights.shape());
             rules = Some(checkpoint.rules);
         }
         let played_under = self.games_from.as_ref().map(|source| source.config()).transpose()?;
         if let Some(rules) = played_under.map(|it| it.rules()).or(rules) {
             (config.rules, config.draw_plies) = (rules.variant, rules.draw_plies);
         }
-        let mut config = config.with(overrides)?;
+        let mut config = config.for_cores(self.cores, overrides)?;
         config.learner.prior_games = match &self.init {
             None => 0,
             Some(_) if config.learner.prior_games > 0 => config.learner.prior_games,
@@ -100,6 +100,14 @@ impl Setup {
         {
             return Err(Error::Source(format!(
                 "{name} is not of the shape that [network] asks for; to change shape, use --games-from"
+            )));
+        }
+        if let Some((name, teacher)) = &self.teacher
+            && teacher.rules.variant != config.rules
+        {
+            return Err(Error::Source(format!(
+                "--teacher: {name} was trained under the {} rules, and this run plays by the {}",
+                teacher.rules.variant, config.rules
             )));
         }
         let Some(source) = &self.games_from else { return Ok(()) };

@@ -6,50 +6,41 @@ mod part;
 mod patterns;
 mod rows;
 
-use burn::tensor::{Device, Int, Tensor, TensorData};
-use lasca_net::features::{self, Patterns};
+use burn::tensor::{Int, Tensor};
 use lasca_net::{Layer, Shape};
 
 use super::Definition;
-use crate::inputs::indicators;
-use crate::ragged::Ragged;
-use crate::{Inputs, Model};
+use crate::Model;
+use crate::boards::Boards;
 pub(crate) use learner::SparseLearner;
 
 pub(super) const DEFINITION: Definition =
     Definition { trunk, floats_a_position: |shape| 2 * shape.width(), has_sparse_learner: true };
 
-/// Both views go through the same weights, so each position teaches them twice.
-fn trunk(model: &Model, inputs: &Inputs) -> Tensor<2> {
-    let table = model.layer(Layer::Input);
-    let (device, views) = (table.device(), 2 * inputs.len());
-    let mut sums = views_of(inputs, &device).matmul(table);
+/// Has a row for each position, and then one for its mirror image. Both views go through the same
+/// weights, so each position teaches them twice.
+///
+/// It stays in full precision: it has no large product for tensor cores to speed up.
+fn trunk(model: &Model, boards: &Boards) -> Tensor<2> {
+    let (table, device) = (model.layer(Layer::Input), &model.device.burn);
+    let no_row = Tensor::zeros([1, table.dims()[1]], device);
+    let mut sums = sum_rows(Tensor::cat(vec![table, no_row], 0), boards.feature_rows(device));
     if model.shape.has_patterns() {
-        let rows = model.layer(Layer::Patterns).select(0, pattern_rows(inputs, &device));
-        let added = rows.reshape([views, Patterns::ACTIVE, Shape::GROUP]).sum_dim(1);
-        let first_group =
-            sums.clone().narrow(1, 0, Shape::GROUP) + added.reshape([views, Shape::GROUP]);
-        sums = sums.slice_assign([0..views, 0..Shape::GROUP], first_group);
+        let added = sum_rows(model.layer(Layer::Patterns), boards.pattern_rows(device));
+        let first_group = sums.clone().narrow(1, 0, Shape::GROUP) + added;
+        sums = sums.slice_assign([0..2 * boards.len(), 0..Shape::GROUP], first_group);
     }
     let sums = sums.clamp(0.0, 1.0);
     let (groups, half) = (sums.reshape([-1, Shape::GROUP as i64]), Shape::GROUP / 2);
     groups.clone().narrow(1, 0, half) * groups.narrow(1, half, half)
 }
 
-/// A row for each position, and then one for its mirror image.
-fn views_of(inputs: &Inputs, device: &Device) -> Tensor<2> {
-    let mut active = Ragged::default();
-    for features in inputs.features.rows() {
-        (0..2).for_each(|view| active.push(features.iter().map(|one| one.rows()[view])));
-    }
-    indicators(&active, features::COUNT, device)
-}
-
-/// The active rows of the pattern table, for each position and then for its mirror image.
-fn pattern_rows(inputs: &Inputs, device: &Device) -> Tensor<1, Int> {
-    let mut active = Vec::new();
-    for patterns in &inputs.patterns {
-        (0..2).for_each(|view| active.extend(patterns.rows().map(|rows| rows[view] as i32)));
-    }
-    Tensor::from_data(TensorData::new(active, [2 * inputs.len() * Patterns::ACTIVE]), device)
+/// For each position and then each view, the sum of its rows of a table.
+fn sum_rows(table: Tensor<2>, views: [Tensor<2, Int>; 2]) -> Tensor<2> {
+    let ([count, active], width) = (views[0].dims(), table.dims()[1]);
+    let rows = Tensor::cat(views.into(), 1).reshape([2 * count * active, 1]);
+    // `gather` and not `select`, since on a GPU only the first has a gradient that is parallel
+    // over the rows.
+    let gathered = table.gather(0, rows.expand([2 * count * active, width]));
+    gathered.reshape([2 * count, active, width]).sum_dim(1).reshape([2 * count, width])
 }

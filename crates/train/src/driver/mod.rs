@@ -1,8 +1,11 @@
 //! Driving games by tree search: one at a time on each thread, or hundreds at once in batches.
 
+mod batches;
+
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lasca_learn::{Device, Failure, Model};
+use lasca_learn::{Answers, Device, Failure, Leaves, Model};
 use lasca_net::{Inference, Network, Weights};
 use lasca_run::{Config, Generation};
 use lasca_search::{Evaluator, Memoised, Stop, Tree};
@@ -10,13 +13,32 @@ use rayon::prelude::*;
 
 use crate::error::Halt;
 
+/// What answers batches of leaves: a model, or a stand-in for timing and tests.
+pub(crate) trait BatchEvaluator: std::fmt::Debug + Send + Sync {
+    /// See [`Model::answer`].
+    fn answer(&self, parts: &[Leaves]) -> Result<Vec<Answers>, Failure>;
+}
+
+impl BatchEvaluator for Model {
+    fn answer(&self, parts: &[Leaves]) -> Result<Vec<Answers>, Failure> {
+        Model::answer(self, parts)
+    }
+}
+
+/// An evaluator of batches, and the device that it waits on.
+#[derive(Clone, Debug)]
+pub(crate) struct Batched {
+    pub evaluator: Arc<dyn BatchEvaluator>,
+    pub device: Device,
+}
+
 /// A generation's network, ready to evaluate leaves in the way that suits its family.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub generation: Generation,
     pub network: Network,
     /// A tower is too slow to ask about one leaf at a time.
-    batched: Option<Model>,
+    pub batched: Option<Batched>,
 }
 
 impl Candidate {
@@ -25,15 +47,18 @@ impl Candidate {
         weights: &Weights,
         device: &Device,
     ) -> Result<Self, Failure> {
+        let batched =
+            || Batched { evaluator: Arc::new(Model::new(weights, device)), device: device.clone() };
         Ok(Self {
             generation,
             network: Network::new(weights)?,
-            batched: weights.shape().family().needs_batches().then(|| Model::new(weights, device)),
+            batched: weights.shape().family().needs_batches().then(batched),
         })
     }
 
-    pub(crate) fn is_batched(&self) -> bool {
-        self.batched.is_some()
+    /// The games that it plays at once, if it plays in batches.
+    pub(crate) fn games_in_flight(&self, config: &Config) -> Option<usize> {
+        self.batched.as_ref().map(|it| config.selfplay.batch * batches::in_flight(&it.device))
     }
 }
 
@@ -76,7 +101,7 @@ pub(crate) fn play_all<P: PausableGame>(
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
     match candidates.iter().map(|candidate| candidate.batched.as_ref()).collect::<Option<Vec<_>>>()
     {
-        Some(models) => in_batches(config, &models, count, start, stop),
+        Some(batched) => batches::play(config, &batched, count, start, stop),
         None => one_by_one(config, candidates, count, start, stop),
     }
 }
@@ -108,44 +133,4 @@ fn one_by_one<P: PausableGame>(
         .collect::<Result<_, Halt>>()?;
     let total = Cost { time: played.iter().map(|(_, time)| time).sum(), ..Cost::default() };
     Ok((played.into_iter().map(|(output, _)| output).collect(), total))
-}
-
-/// A game in progress, and the candidate that it is waiting for.
-struct Flight<P> {
-    index: usize,
-    game: P,
-    asks: Option<usize>,
-}
-
-fn in_batches<P: PausableGame>(
-    config: &Config,
-    models: &[&Model],
-    count: usize,
-    start: impl Fn(usize) -> P,
-    stop: &Stop,
-) -> Result<(Vec<P::Output>, Cost), Halt> {
-    let (started, mut cost, room) = (Instant::now(), Cost::default(), config.selfplay.batch);
-    let mut waiting = (0..count).map(|index| Flight { index, game: start(index), asks: None });
-    let (mut flying, mut landed) = (Vec::<Flight<P>>::new(), Vec::with_capacity(count));
-    while landed.len() < count {
-        Halt::if_requested(stop)?;
-        flying.extend(waiting.by_ref().take(room - flying.len()));
-        flying
-            .par_iter_mut()
-            .with_min_len(32)
-            .for_each(|flight| flight.asks = flight.game.advance());
-        let over = flying.extract_if(.., |flight| flight.asks.is_none());
-        landed.extend(over.map(|flight| (flight.index, flight.game.finish())));
-        for (candidate, model) in models.iter().enumerate() {
-            let asking = flying.iter_mut().filter(|flight| flight.asks == Some(candidate));
-            let mut trees: Vec<&mut Tree> = asking.map(|flight| flight.game.tree()).collect();
-            let passes = trees.par_chunks_mut(model.trees_a_pass());
-            passes.try_for_each(|trees| model.expand(config.rules(), trees))?;
-        }
-        cost.batched += flying.len() as u64;
-        cost.batch_room += room as u64;
-    }
-    landed.sort_by_key(|&(index, _)| index);
-    cost.time = started.elapsed();
-    Ok((landed.into_iter().map(|(_, output)| output).collect(), cost))
 }

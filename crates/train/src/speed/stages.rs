@@ -1,29 +1,30 @@
-//! Measuring the throughput of each stage of training and play.
+//! The throughput of each stage of training and play, on the CPU.
 
-use std::collections::HashSet;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use lasca_learn::{Batch, Device, Learner, Model, StepSettings, Target};
-use lasca_net::{Inference, Kernel, Shape, Weights};
-use lasca_rules::{Game, MoveList, Position, Rules};
+use lasca_learn::{Batch, Device, Learner, Model, StepSettings};
+use lasca_net::{Checkpoint, Inference, Kernel, Weights};
+use lasca_rules::Position;
 use lasca_run::{Config, Generation, Producer};
 use lasca_search::{
-    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Memoised, Seed, Stop, TreeEngine,
-    TreeKind, TreeSettings, Value,
+    AlphaBeta, AlphaBetaSettings, Engine, Evaluator, Limits, Memoised, Stop, TreeEngine, TreeKind,
+    TreeSettings,
 };
-use rand::seq::IndexedRandom;
-use rayon::ThreadPoolBuilder;
 use serde::Serialize;
 
+use super::FeedSpeeds;
+use super::positions::{POSITIONS, batches, distinct_positions};
+use super::timing::{on_one_thread_and_two, per_second};
 use crate::driver::Candidate;
 use crate::selfplay;
+use crate::trainer::serial_share;
 
-const POSITIONS: usize = 8192;
 const LEARNER_BATCH: usize = 4096;
-/// The policy learns from one position in so many, as in a default run.
-const POSITIONS_PER_POLICY: usize = 20;
+/// The generation whose serial share is measured has so many games for each second that a stage is
+/// timed. On 16 cores, a run's generations are larger than that after half a minute.
+const GAMES_A_SECOND: f64 = 16_000.0;
 
 /// The throughput of each stage. Every figure is for one thread unless it says otherwise.
 #[derive(Debug, Serialize)]
@@ -54,11 +55,19 @@ pub struct Speeds {
     pub selfplay_games_per_second_two_threads: f64,
     /// The ratio of those two.
     pub selfplay_scaling: f64,
+    /// How fast a device can be fed.
+    #[serde(flatten)]
+    pub feed: FeedSpeeds,
+    /// The share of a generation that only one thread can do, under the settings for 16 cores.
+    pub serial_share: f64,
 }
 
 impl Speeds {
-    /// Measures each stage on the CPU for about so much `time`.
-    pub fn measure(weights: &Weights, rules: Rules, time: Duration) -> Result<Speeds> {
+    /// Measures each stage on the CPU for about so much `time`. The serial share is always that of
+    /// a run that goes on from the `usual` network, which has the default shape.
+    pub fn measure(checkpoint: &Checkpoint, usual: &Checkpoint, time: Duration) -> Result<Speeds> {
+        let (weights, rules) = (&checkpoint.weights, checkpoint.rules);
+        let games = (GAMES_A_SECOND * time.as_secs_f64()).clamp(16.0, 80_000.0) as u64;
         let (candidate, positions) = (
             Candidate::new(Generation(0), weights, &Device::default())?,
             distinct_positions(rules),
@@ -127,18 +136,10 @@ impl Speeds {
             selfplay_games_per_second: one,
             selfplay_games_per_second_two_threads: two,
             selfplay_scaling: two / one,
+            feed: FeedSpeeds::measure(time)?,
+            serial_share: serial_share(usual, games)?,
         })
     }
-}
-
-/// Repeats `work`, which gets the round's number and returns how much it did, for at least `time`.
-fn per_second(time: Duration, mut work: impl FnMut(usize) -> u64) -> f64 {
-    let (started, mut done, mut round) = (Instant::now(), 0, 0);
-    while round == 0 || started.elapsed() < time {
-        done += work(round);
-        round += 1;
-    }
-    done as f64 / started.elapsed().as_secs_f64()
 }
 
 /// Positions a second on one thread and on two.
@@ -150,61 +151,4 @@ fn learner_rates(weights: &Weights, parts: &[Batch], time: Duration) -> Result<[
         }
     })?;
     Ok(steps.map(|steps| steps * LEARNER_BATCH as f64))
-}
-
-/// Units of work a second on one thread and on two; `work` is told how many to do. The two take
-/// turns at the same work, so that a change in the machine's speed touches both.
-fn on_one_thread_and_two(time: Duration, mut work: impl FnMut(u64) + Send) -> Result<[f64; 2]> {
-    let pools = [
-        ThreadPoolBuilder::new().num_threads(1).build()?,
-        ThreadPoolBuilder::new().num_threads(2).build()?,
-    ];
-    let (mut spent, mut done, mut round) = ([Duration::ZERO; 2], 0, 8);
-    while done == 0 || spent[0] + spent[1] < time {
-        for (pool, spent) in pools.iter().zip(&mut spent) {
-            let started = Instant::now();
-            pool.install(|| work(round));
-            *spent += started.elapsed();
-        }
-        done += round;
-        // A thread idles at the end of each round, so rounds grow as far as the time allows.
-        if spent[0] + spent[1] < time / 4 {
-            round *= 2;
-        }
-    }
-    Ok(spent.map(|spent| done as f64 / spent.as_secs_f64()))
-}
-
-/// Positions with a choice of moves, from random games.
-fn distinct_positions(rules: Rules) -> Vec<(Position, MoveList)> {
-    let (mut rng, mut seen, mut positions) = (Seed(1).rng(), HashSet::new(), Vec::new());
-    while positions.len() < POSITIONS {
-        let mut game = Game::new(Rules { draw_plies: 60, ..rules }, Position::start());
-        while let Some(&played) = game.legal_moves().choose(&mut rng) {
-            if game.legal_moves().len() > 1 && seen.insert(game.position().key()) {
-                positions.push((*game.position(), game.legal_moves()));
-            }
-            game.play(played);
-        }
-    }
-    positions.truncate(POSITIONS);
-    positions
-}
-
-fn batches(
-    rules: Rules,
-    shape: Shape,
-    positions: &[(Position, MoveList)],
-    size: usize,
-) -> Vec<Batch> {
-    let batch = |chunk: &[(Position, MoveList)]| {
-        let mut batch = Batch::new(rules, shape);
-        for (index, (position, moves)) in chunk.iter().enumerate() {
-            let moves = if index % POSITIONS_PER_POLICY == 0 { &moves[..] } else { &[] };
-            let policy = vec![1.0 / moves.len() as f32; moves.len()];
-            batch.push(position, Target { value: Value::DRAW, moves, policy: &policy });
-        }
-        batch
-    };
-    positions.chunks(size).map(batch).collect()
 }
