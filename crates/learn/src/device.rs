@@ -131,7 +131,7 @@ impl Device {
         self.gpu.as_ref().map(|gpu| gpu.name.as_str())
     }
 
-    /// A GPU's threads, one for each batch in flight, which send a batch and wait for its answers.
+    /// A GPU's threads, one for each batch in flight, which wait for its search and then for its answers.
     /// They last as long as the device, because `burn` keeps a stream and its memory for each thread.
     pub fn feeders(&self) -> Option<&ThreadPool> {
         self.gpu.as_ref().map(|gpu| &gpu.feeders)

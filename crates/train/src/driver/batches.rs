@@ -1,26 +1,27 @@
 //! Playing hundreds of games at once, with their leaves evaluated in batches.
 //!
-//! The games are divided into a few batches, which take turns. In its turn, a batch's parts are shared
-//! among the pool's threads: each takes its answers, searches on, and encodes its next leaves. Then
-//! the batch goes to the device, which works on it during the turns of the others.
+//! A batch goes round a loop. The pool's threads share its parts: each takes its answers, searches on,
+//! and encodes its next leaves. Then the device answers them. A GPU has a few batches, each driven by
+//! one of its feeders, so that it works on some while the pool searches another.
 //!
-//! Which games share a batch does not depend on the number of threads, or on timing.
+//! On a CPU there is one batch, and its games depend on neither timing nor the number of threads.
 
-use std::sync::mpsc::{Receiver, channel};
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::mpsc::channel;
 use std::time::Instant;
 
-use lasca_learn::{Answers, Device, Failure, Leaves};
+use lasca_learn::{Answers, Device, Leaves};
 use lasca_run::Config;
 use lasca_search::{Stop, TreeKind};
-use rayon::Scope;
 use rayon::prelude::*;
 
 use super::{Batched, Cost, PausableGame};
 use crate::error::Halt;
 
-/// The batches that take turns. A CPU evaluates with the threads that search, so it needs only one.
+/// The batches that a device has at a time.
 pub(super) fn in_flight(device: &Device) -> usize {
-    device.feeders().map_or(1, |_| Device::BATCHES_IN_FLIGHT)
+    device.feeders().map_or(1, rayon::ThreadPool::current_num_threads)
 }
 
 /// The games of one part. They give up to a hundred leaves, which on a CPU is a pass that fits the cache.
@@ -31,13 +32,11 @@ fn games_a_part(config: &Config) -> usize {
     }
 }
 
-/// For one candidate, the answers to each part of a batch.
-type Reply = Result<Vec<Answers>, Failure>;
-
 struct Batch<P: PausableGame> {
     parts: Vec<Part<P>>,
-    /// One for each candidate, once the batch has been sent.
-    replies: Vec<Receiver<Reply>>,
+    /// What the last search is waiting on, by candidate and then by part.
+    leaves: Vec<Vec<Leaves>>,
+    cost: Cost,
 }
 
 /// The games that one thread takes at a time.
@@ -61,41 +60,47 @@ pub(super) fn play<P: PausableGame>(
     config: &Config,
     candidates: &[&Batched],
     count: usize,
-    start: impl Fn(usize) -> P,
+    start: impl Fn(usize) -> P + Sync,
     stop: &Stop,
 ) -> Result<(Vec<P::Output>, Cost), Halt> {
-    let (started, device, mut cost) = (Instant::now(), &candidates[0].device, Cost::default());
-    let mut batches = Vec::from_iter((0..in_flight(device)).map(|_| Batch::new(config)));
-    let mut unstarted = (0..count).map(|index| Waiting { index, game: start(index), asked: None });
-    let mut take_turns = |feeders: Option<&Scope<'_>>| {
-        while unstarted.len() > 0 || batches.iter().any(|batch| batch.games() > 0) {
-            for batch in &mut batches {
-                Halt::if_requested(stop)?;
-                batch.receive()?;
-                batch.refill(&mut unstarted);
-                if batch.games() > 0 {
-                    let leaves = batch.search(config, candidates.len());
-                    batch.send(leaves, candidates, feeders);
-                    cost.batched += batch.games() as u64;
-                    cost.batch_room += config.selfplay.batch as u64;
-                }
+    let (started, unstarted) = (Instant::now(), Mutex::new(0..count));
+    let drive = |search: &dyn Fn(Batch<P>) -> Batch<P>| {
+        let mut batch = Batch::new(config, candidates.len());
+        while batch.refill(&unstarted, &start) {
+            Halt::if_requested(stop)?;
+            batch = search(batch);
+            for (leaves, candidate) in batch.leaves.iter().zip(candidates) {
+                let answers = batch.parts.iter_mut().zip(candidate.evaluator.answer(leaves)?);
+                answers.for_each(|(part, own)| part.answers.push(own));
             }
         }
-        Ok::<(), Halt>(())
+        Ok::<_, Halt>(batch)
     };
-    match device.feeders() {
-        Some(feeders) => feeders.in_place_scope(|scope| take_turns(Some(scope))),
-        None => take_turns(None),
-    }?;
-    let parts = batches.into_iter().flat_map(|batch| batch.parts);
-    let mut finished = Vec::from_iter(parts.flat_map(|part| part.finished));
+    let batches = match candidates[0].device.feeders() {
+        None => vec![drive(&|batch| batch.searched(config))],
+        Some(feeders) => rayon::scope(|pool| {
+            let search_on_pool = |batch: Batch<P>| {
+                let (sender, searched) = channel();
+                pool.spawn(move |_| drop(sender.send(batch.searched(config))));
+                searched.recv().expect("a search does not panic")
+            };
+            feeders.broadcast(|_| drive(&search_on_pool))
+        }),
+    };
+    let (mut finished, mut cost) = (Vec::new(), Cost::default());
+    for batch in batches {
+        let Batch { parts, cost: own, .. } = batch?;
+        finished.extend(parts.into_iter().flat_map(|part| part.finished));
+        cost.batched += own.batched;
+        cost.batch_room += own.batch_room;
+    }
     finished.sort_by_key(|&(index, _)| index);
     cost.time = started.elapsed();
     Ok((finished.into_iter().map(|(_, output)| output).collect(), cost))
 }
 
 impl<P: PausableGame> Batch<P> {
-    fn new(config: &Config) -> Self {
+    fn new(config: &Config, candidates: usize) -> Self {
         let (games, most) = (config.selfplay.batch, games_a_part(config));
         let part = |first: usize| Part {
             room: most.min(games - first),
@@ -103,52 +108,34 @@ impl<P: PausableGame> Batch<P> {
             answers: Vec::new(),
             finished: Vec::new(),
         };
-        Self { parts: (0..games).step_by(most).map(part).collect(), replies: Vec::new() }
-    }
-
-    fn games(&self) -> usize {
-        self.parts.iter().map(|part| part.games.len()).sum()
-    }
-
-    /// Waits for the answers to what was sent, and hands each part its own.
-    fn receive(&mut self) -> Result<(), Failure> {
-        for reply in self.replies.drain(..) {
-            let answers =
-                reply.recv().map_err(|_| Failure::Device("its thread ended".into()))??;
-            self.parts.iter_mut().zip(answers).for_each(|(part, own)| part.answers.push(own));
+        Self {
+            parts: (0..games).step_by(most).map(part).collect(),
+            leaves: vec![Vec::new(); candidates],
+            cost: Cost::default(),
         }
-        Ok(())
     }
 
-    fn refill(&mut self, unstarted: &mut impl Iterator<Item = Waiting<P>>) {
+    /// Starts games in the places that are free, and says whether it has any game.
+    fn refill(&mut self, unstarted: &Mutex<Range<usize>>, start: impl Fn(usize) -> P) -> bool {
+        let mut unstarted = unstarted.lock().expect("no holder panics");
         for Part { room, games, .. } in &mut self.parts {
-            games.extend(unstarted.by_ref().take(*room - games.len()));
+            let indices = unstarted.by_ref().take(*room - games.len());
+            games.extend(indices.map(|index| Waiting { index, game: start(index), asked: None }));
         }
+        self.parts.iter().any(|part| !part.games.is_empty())
     }
 
-    /// The next leaves, by candidate and then by part.
-    fn search(&mut self, config: &Config, candidates: usize) -> Vec<Vec<Leaves>> {
-        let parts = self.parts.par_iter_mut().with_max_len(1);
+    /// Plays every game on to its next leaves, on the current `rayon` pool.
+    fn searched(mut self, config: &Config) -> Self {
+        let (candidates, parts) = (self.leaves.len(), self.parts.par_iter_mut().with_max_len(1));
         let by_part: Vec<_> = parts.map(|part| part.search(config, candidates)).collect();
-        let mut by_candidate = vec![Vec::new(); candidates];
+        self.leaves.iter_mut().for_each(Vec::clear);
         for part in by_part {
-            by_candidate.iter_mut().zip(part).for_each(|(all, leaves)| all.push(leaves));
+            self.leaves.iter_mut().zip(part).for_each(|(all, leaves)| all.push(leaves));
         }
-        by_candidate
-    }
-
-    /// Hands the leaves to the device's `feeders`, or without any evaluates them at once.
-    fn send(&mut self, leaves: Vec<Vec<Leaves>>, to: &[&Batched], feeders: Option<&Scope<'_>>) {
-        for (parts, candidate) in leaves.into_iter().zip(to) {
-            let ((sender, reply), evaluator) = (channel(), candidate.evaluator.clone());
-            // After a stop, nobody waits for the reply.
-            let evaluate = move || drop(sender.send(evaluator.answer(&parts)));
-            match feeders {
-                Some(feeders) => feeders.spawn(move |_| evaluate()),
-                None => evaluate(),
-            }
-            self.replies.push(reply);
-        }
+        self.cost.batched += self.parts.iter().map(|part| part.games.len() as u64).sum::<u64>();
+        self.cost.batch_room += config.selfplay.batch as u64;
+        self
     }
 }
 

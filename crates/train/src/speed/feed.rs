@@ -33,7 +33,7 @@ pub struct FeedSpeeds {
     pub device_feed_positions_per_second_two_threads: f64,
     /// The ratio of those two.
     pub device_feed_scaling: f64,
-    /// The share of the time that one thread keeps a device busy which takes 2 ms a batch.
+    /// The share of the time that two threads keep a device busy which takes 2 ms a batch.
     pub test_device_busy_share: f64,
 }
 
@@ -57,7 +57,7 @@ impl FeedSpeeds {
             device_feed_positions_per_second: rates[0],
             device_feed_positions_per_second_two_threads: rates[1],
             device_feed_scaling: rates[1] / rates[0],
-            test_device_busy_share: run(1, TEST_DELAY, time)?.busy_share,
+            test_device_busy_share: run(2, TEST_DELAY, time)?.busy_share,
         })
     }
 }
