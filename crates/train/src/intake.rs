@@ -40,6 +40,7 @@ impl Digest {
             part.counts.add(game, config.selfplay.resign as f32);
         })?;
         let mut whole = Self::default();
+        whole.samples.reserve_for(parts.iter().map(|part| &part.samples));
         parts.into_iter().for_each(|part| whole.append(part));
         Ok(whole)
     }

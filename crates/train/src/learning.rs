@@ -34,29 +34,42 @@ pub(crate) fn learn(
     config: &Config,
     generation: Generation,
     stop: &Stop,
-) -> Result<LearnerMetrics, Halt> {
+) -> Result<(), Halt> {
     let mut rng = config.seed.for_purpose("learner").nth(generation.0.into()).rng();
     let config = &config.learner;
     let steps =
         (window.fresh_positions() as f64 * config.reuse / config.batch as f64).ceil() as u64;
-    for _ in 0..steps {
+    let mut batches = (0..steps).map(|_| draw_parts(window, config.batch, Seed(rng.random())));
+    let mut next = batches.next();
+    while let Some(parts) = next {
         Halt::if_requested(stop)?;
-        let parts = draw_parts(window, config.batch, Seed(rng.random()));
-        learner.step(&parts, step_settings(config, learner.steps()));
+        // Drawing the next batch gives work to the threads that a step leaves waiting.
+        let settings = step_settings(config, learner.steps());
+        ((), next) = rayon::join(|| learner.step(&parts, settings), || batches.next());
     }
-    let (settings, size) =
-        (step_settings(config, learner.steps()), config.batch.min(Learner::PART));
+    Ok(())
+}
+
+/// Measures the learner on the window, in batches no larger than a step's, which the device is known
+/// to have room for.
+pub(crate) fn measure(
+    learner: &Learner,
+    window: &Window,
+    config: &Config,
+) -> Result<LearnerMetrics, Failure> {
+    let mut rng = config.seed.for_purpose("measuring").nth(learner.steps()).rng();
+    let settings = step_settings(&config.learner, learner.steps());
+    let size = config.learner.batch.min(Learner::PART);
     let parts = [window.training_batch(size, &mut rng)];
     let gradient_norm = (!parts[0].is_empty()).then(|| learner.gradient_norm(&parts, settings));
-    // In batches no larger than a step's, which the device is known to have room for.
-    let mut measure = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
+    let mut losses = |draw: fn(&Window, usize, &mut Rng) -> Batch| {
         let batches = (0..MEASURED_POSITIONS.div_ceil(size)).map(|_| draw(window, size, &mut rng));
         let losses = batches.filter(|batch| !batch.is_empty()).map(|batch| learner.losses(&batch));
         losses.collect::<Result<Vec<_>, Failure>>().map(|losses| mean(&losses))
     };
     Ok(LearnerMetrics {
-        training: measure(Window::training_batch)?,
-        held_out: measure(Window::held_out_batch)?,
+        training: losses(Window::training_batch)?,
+        held_out: losses(Window::held_out_batch)?,
         learning_rate: settings.learning_rate,
         gradient_norm: gradient_norm.transpose()?,
     })
@@ -114,8 +127,8 @@ mod tests {
         let weights = Weights::random(config.shape(), Seed(1));
         let mut learner = Learner::new(&weights, &Device::default());
         let before = learner.losses(&parts[0]).unwrap().value;
-        let metrics = learn(&mut learner, &window, &config, Generation(1), &Stop::default());
-        let metrics = metrics.unwrap();
+        learn(&mut learner, &window, &config, Generation(1), &Stop::default()).unwrap();
+        let metrics = measure(&learner, &window, &config).unwrap();
         assert_eq!(learner.steps() as usize, (9 * window.fresh_positions()).div_ceil(300));
         assert!(metrics.training.unwrap().value < before - 0.01);
         assert!(metrics.held_out.is_some() && metrics.gradient_norm > Some(0.0));

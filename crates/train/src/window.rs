@@ -8,6 +8,7 @@ use lasca_run::sample::{is_held_out, shares, targets};
 use lasca_run::{Config, Generation};
 use lasca_search::{Rng, Value};
 use rand::RngExt;
+use rayon::prelude::*;
 
 use crate::diagnostics::Probes;
 
@@ -61,14 +62,24 @@ impl Samples {
         }
     }
 
+    /// Makes room for all of some `parts` at once.
+    pub(crate) fn reserve_for<'a>(&mut self, parts: impl Iterator<Item = &'a Self>) {
+        self.training.reserve_exact(parts.map(|part| part.training.len()).sum());
+    }
+
     pub(crate) fn append(&mut self, other: Self) {
+        if self.games == 0 && self.training.capacity() == 0 {
+            *self = other;
+            return;
+        }
         let before = self.policies.len() as u32;
         let moved = |sample: PackedSample| PackedSample {
             policy: sample.policy.saturating_add(before),
             ..sample
         };
         self.games += other.games;
-        self.training.extend(other.training.into_iter().map(moved));
+        // Most of the cost is the first touch of each page, which threads can share.
+        self.training.par_extend(other.training.into_par_iter().with_min_len(1024).map(moved));
         self.held_out.extend(other.held_out.into_iter().map(moved));
         self.policies.extend(other.policies);
         self.probes.append(other.probes);

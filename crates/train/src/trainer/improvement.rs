@@ -10,7 +10,7 @@ use super::judging::Judgement;
 use super::{Halt, Trainer, checkpoint};
 use crate::diagnostics;
 use crate::driver::Candidate;
-use crate::learning::{LearnerMetrics, learn};
+use crate::learning::{LearnerMetrics, learn, measure};
 
 /// The trainer's next state, and how it came about.
 pub(super) struct Improvement {
@@ -34,9 +34,15 @@ impl Trainer {
         let (config, started) = (&self.config, Instant::now());
         let progress = Progress { generation, config: config.to_string(), ..self.progress.clone() };
         let mut learner = self.learner.clone();
-        let learnt = learn(&mut learner, &self.window, config, generation, stop)?;
-        let checkpoint = checkpoint(config, &self.setup, &progress, learner.candidate()?);
-        let candidate = Candidate::new(generation, &checkpoint.weights, &self.setup.device)?;
+        learn(&mut learner, &self.window, config, generation, stop)?;
+        let make_candidate = || {
+            let checkpoint = checkpoint(config, &self.setup, &progress, learner.candidate()?);
+            let candidate = Candidate::new(generation, &checkpoint.weights, &self.setup.device)?;
+            Ok::<_, Halt>((checkpoint, candidate))
+        };
+        let (made, learnt) =
+            rayon::join(make_candidate, || measure(&learner, &self.window, config));
+        let ((checkpoint, candidate), learnt) = (made?, learnt?);
 
         let learner_seconds = started.elapsed().as_secs_f64();
         let save = || {

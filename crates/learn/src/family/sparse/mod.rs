@@ -14,6 +14,9 @@ use crate::Model;
 use crate::boards::Boards;
 pub(crate) use learner::SparseLearner;
 
+/// A view's rows are gathered so many at a time, since some devices hold only 128 MiB in one buffer.
+const ROWS_AT_ONCE: usize = 16;
+
 pub(super) const DEFINITION: Definition =
     Definition { trunk, floats_a_position: |shape| 2 * shape.width(), has_sparse_learner: true };
 
@@ -38,9 +41,14 @@ fn trunk(model: &Model, boards: &Boards) -> Tensor<2> {
 /// For each position and then each view, the sum of its rows of a table.
 fn sum_rows(table: Tensor<2>, views: [Tensor<2, Int>; 2]) -> Tensor<2> {
     let ([count, active], width) = (views[0].dims(), table.dims()[1]);
-    let rows = Tensor::cat(views.into(), 1).reshape([2 * count * active, 1]);
-    // `gather` and not `select`, since on a GPU only the first has a gradient that is parallel
-    // over the rows.
-    let gathered = table.gather(0, rows.expand([2 * count * active, width]));
-    gathered.reshape([2 * count, active, width]).sum_dim(1).reshape([2 * count, width])
+    let rows = Tensor::cat(views.into(), 1).reshape([2 * count, active]);
+    let sum = |rows: Tensor<2, Int>| {
+        let taken = rows.dims()[1];
+        let places = rows.reshape([2 * count * taken, 1]).expand([2 * count * taken, width]);
+        // `gather` and not `select`, since on a GPU only the first has a gradient that is parallel
+        // over the rows.
+        table.clone().gather(0, places).reshape([2 * count, taken, width]).sum_dim(1)
+    };
+    let sums = rows.split(ROWS_AT_ONCE, 1).into_iter().map(sum).reduce(|all, more| all + more);
+    sums.expect("a position has a row").reshape([2 * count, width])
 }
