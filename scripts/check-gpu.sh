@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks and times each network family on a device, with a program that is built for it.
 # With no GPU, `vulkan` and `wgpu` run on Mesa's software device (Debian's mesa-vulkan-drivers).
-# Usage: scripts/check-gpu.sh [vulkan|metal|wgpu|cuda] [PROGRAM]
+# Usage: scripts/check-gpu.sh [vulkan|metal|wgpu|cuda] [PROGRAM [--full-precision]]
 # Without PROGRAM it first builds one in target/gpu, which leaves the default build as it is.
 set -euo pipefail
 backend=${1:-wgpu}
@@ -12,6 +12,7 @@ else
     cargo build --release --locked --features "$backend" --manifest-path "$root/Cargo.toml" --target-dir "$root/target/gpu"
     lasca=$root/target/gpu/release/lasca
 fi
+device=(--device "$backend" "${@:3}")
 runs=$(mktemp -d)
 trap 'rm -rf "$runs"' EXIT
 SECONDS=0
@@ -22,13 +23,13 @@ for family in patterns sparse tower; do
     echo "== $family"
     shape=(--set "network.family=$family")
     [[ $family != tower ]] || shape+=(--set network.width=16 --set network.blocks=1)
-    "$lasca" train --run "$runs/$family" --device "$backend" --generations 2 "${small[@]}" "${shape[@]}"
+    "$lasca" train --run "$runs/$family" "${device[@]}" --generations 2 "${small[@]}" "${shape[@]}"
     # What the device trained must go on on the CPU.
     "$lasca" train --run "$runs/$family" --device cpu --generations 3
     # This fails if the device's outputs or gradients are not the CPU's.
-    "$lasca" speed --player "$runs/$family@3" --device "$backend"
+    "$lasca" speed --player "$runs/$family@3" "${device[@]}"
 done
 
 echo "== a sparse network taught by the tower"
-"$lasca" train --run "$runs/student" --teacher "$runs/tower@3" --device "$backend" --generations 1 "${small[@]}"
+"$lasca" train --run "$runs/student" --teacher "$runs/tower@3" "${device[@]}" --generations 1 "${small[@]}"
 echo "check-gpu: passed in $SECONDS seconds"

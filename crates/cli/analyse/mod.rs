@@ -130,9 +130,10 @@ fn best_lines(
     let show =
         |line: &Line| say!("{}", best_line(&LineView::new(naming, position, line), TEXT_WIDTH));
     analysis.lines.iter().try_for_each(show)?;
-    if let Some(known) = engine_spec.own_atlas(game.rules()).and_then(|it| it.deep_lines(position))
+    if let Some(known) =
+        engine_spec.own_atlas(game.rules()).and_then(|it| it.deep_lines(position, None))
     {
-        say!("\nThe opening atlas has searched far deeper here, and a review follows it:")?;
+        say!("\nThe opening atlas follows the main lines further, and a review goes by it:")?;
         known.iter().take(limits.lines).try_for_each(show)?;
     }
     Ok(())

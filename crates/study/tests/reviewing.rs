@@ -107,6 +107,6 @@ fn the_built_in_networks_review_agrees_with_the_atlas_on_every_first_move() {
 #[test]
 fn the_atlas_is_not_taken_for_another_evaluation_or_near_a_draw() {
     let late: Position = Position::start().to_string().replace(" w 0", " w 50").parse().unwrap();
-    assert!(Atlas::builtin().deep_lines(&late).is_none());
+    assert!(Atlas::builtin().deep_lines(&late, None).is_none());
     assert!(EngineSpec::default().own_atlas(Rules::default()).is_none());
 }

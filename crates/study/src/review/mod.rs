@@ -58,13 +58,15 @@ impl Review {
     ) -> Self {
         let mut analyser = Analyser::new(engine_spec, game.rules(), limits);
         let atlas = engine_spec.own_atlas(game.rules());
-        let mut search = |position: &Position, lines: usize| {
-            let known = atlas.and_then(|atlas| atlas.deep_lines(position));
+        // It gives the best line, or a line for every move if there is one to `judge`.
+        let mut search = |position: &Position, judge: Option<Move>| {
+            let lines = if judge.is_some() { usize::MAX } else { 1 };
+            let known = atlas.and_then(|atlas| atlas.deep_lines(position, judge));
             known.unwrap_or_else(|| analyser.search(position, &Limits { lines, ..limits.clone() }))
         };
         let mut later = match game.outcome() {
             Some(outcome) => outcome.score_for(Colour::White),
-            None => whites_chances(game.position(), search(game.position(), 1)[0].score),
+            None => whites_chances(game.position(), search(game.position(), None)[0].score),
         };
         let plies: Vec<(Position, Move)> = game.plies().collect();
         let mut review = Self { evaluations: vec![None; plies.len() + 1], mistakes: Vec::new() };
@@ -72,12 +74,12 @@ impl Review {
         // From the end backwards, so that each search starts out knowing what came of the position.
         for (ply, &(position, played)) in plies.iter().enumerate().rev() {
             let has_choice = position.legal_moves(game.rules().variant).len() > 1;
-            let best = has_choice.then(|| search(&position, 1).swap_remove(0));
+            let best = has_choice.then(|| search(&position, None).swap_remove(0));
             let now = best.as_ref().map_or(later, |best| whites_chances(&position, best.score));
             let fall = if position.mover() == Colour::White { now - later } else { later - now };
             // Two searches can differ by chance, so a fall is confirmed by one that scores every move.
             let is_suspect = best.is_some_and(|best| best.moves[0] != played) && fall >= MARKS[2].0;
-            let lines = if is_suspect { search(&position, usize::MAX) } else { Vec::new() };
+            let lines = if is_suspect { search(&position, Some(played)) } else { Vec::new() };
             if limits.stop.is_requested() {
                 break;
             }

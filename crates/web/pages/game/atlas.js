@@ -16,7 +16,7 @@ export function atlasPanel(send, board) {
   /** @type {Part["show"]} */
   const show = ({ atlas, node, rules }) => {
     const absence = rules.variant === "classic" ? "The opening atlas does not have this position." : "The opening atlas is of the classic rules only.";
-    setText(note, atlas.length ? "White's chances after each move, from far deeper searches than the engine's lines" : absence);
+    setText(note, atlas.length ? "White's chances after each move, with the main lines followed further than the engine's" : absence);
     list.update(node, atlas, () => atlas.flatMap(({ steps: [step], name, outlook, chances }) => {
       if (!step) return [];
       const white = html("span");
