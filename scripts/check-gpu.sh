@@ -17,8 +17,10 @@ runs=$(mktemp -d)
 trap 'rm -rf "$runs"' EXIT
 SECONDS=0
 
+# Few and short games, because a software device takes as long over a batch of one as of hundreds.
 small=(--config smoke --set selfplay.min_games=32 --set selfplay.max_games=32 --set selfplay.batch=8
-    --set gate.max_pairs=8 --set gate.simulations=2 --set ladder.pairs=0)
+    --set selfplay.forks=0 --set selfplay.simulations=1 --set selfplay.max_plies=40
+    --set gate.max_pairs=2 --set gate.simulations=1 --set ladder.pairs=0)
 for family in patterns sparse tower; do
     echo "== $family"
     shape=(--set "network.family=$family")
@@ -27,7 +29,7 @@ for family in patterns sparse tower; do
     # What the device trained must go on on the CPU.
     "$lasca" train --run "$runs/$family" --device cpu --generations 3
     # This fails if the device's outputs or gradients are not the CPU's.
-    "$lasca" speed --player "$runs/$family@3" "${device[@]}"
+    "$lasca" speed --player "$runs/$family@3" "${device[@]}" --for 250ms
 done
 
 echo "== a sparse network taught by the tower"
