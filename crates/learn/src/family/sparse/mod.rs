@@ -25,9 +25,8 @@ pub(super) const DEFINITION: Definition =
 ///
 /// It stays in full precision: it has no large product for tensor cores to speed up.
 fn trunk(model: &Model, boards: &Boards) -> Tensor<2> {
-    let (table, device) = (model.layer(Layer::Input), &model.device.burn);
-    let no_row = Tensor::zeros([1, table.dims()[1]], device);
-    let mut sums = sum_rows(Tensor::cat(vec![table, no_row], 0), boards.feature_rows(device));
+    let device = &model.device.burn;
+    let mut sums = sum_rows(model.layer(Layer::Input), boards.feature_rows(device));
     if model.shape.has_patterns() {
         let added = sum_rows(model.layer(Layer::Patterns), boards.pattern_rows(device));
         let first_group = sums.clone().narrow(1, 0, Shape::GROUP) + added;
@@ -38,16 +37,18 @@ fn trunk(model: &Model, boards: &Boards) -> Tensor<2> {
     groups.clone().narrow(1, 0, half) * groups.narrow(1, half, half)
 }
 
-/// For each position and then each view, the sum of its rows of a table.
+/// For each position and then each view, the sum of its rows of a table. A row past its end adds nothing.
 fn sum_rows(table: Tensor<2>, views: [Tensor<2, Int>; 2]) -> Tensor<2> {
-    let ([count, active], width) = (views[0].dims(), table.dims()[1]);
+    let ([count, active], [length, width]) = (views[0].dims(), table.dims());
     let rows = Tensor::cat(views.into(), 1).reshape([2 * count, active]);
     let sum = |rows: Tensor<2, Int>| {
         let taken = rows.dims()[1];
-        let places = rows.reshape([2 * count * taken, 1]).expand([2 * count * taken, width]);
+        let rows = rows.reshape([2 * count * taken, 1]);
+        let is_present = rows.clone().lower_elem(length as i32).float();
         // `gather` and not `select`, since on a GPU only the first has a gradient that is parallel
         // over the rows.
-        table.clone().gather(0, places).reshape([2 * count, taken, width]).sum_dim(1)
+        let places = rows.clamp_max(length as i32 - 1).expand([2 * count * taken, width]);
+        (table.clone().gather(0, places) * is_present).reshape([2 * count, taken, width]).sum_dim(1)
     };
     let sums = rows.split(ROWS_AT_ONCE, 1).into_iter().map(sum).reduce(|all, more| all + more);
     sums.expect("a position has a row").reshape([2 * count, width])
