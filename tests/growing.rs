@@ -151,3 +151,39 @@ fn a_teacher_must_be_a_network_of_the_runs_rules_and_is_for_a_new_run() {
     scratch.train("new", 1, "--teacher builtin-rejump");
     assert_eq!(scratch.json("status new")["rules"], "rejump");
 }
+
+#[test]
+fn a_lost_or_swapped_copy_of_the_teacher_is_refused_and_the_same_command_restores_it() {
+    let scratch = Scratch::new();
+    let flags = "--teacher builtin --rules rejump";
+    scratch.train("run", 1, flags);
+    let copy = scratch.path("run/teacher.ckpt");
+    std::fs::copy(scratch.path("run/checkpoints/000001.ckpt"), &copy).unwrap();
+    scratch.refuses("train --run run", "is not the network that this run began with");
+    std::fs::remove_file(&copy).unwrap();
+    scratch.refuses("train --run run", "`--teacher builtin` restores it");
+    assert_has(&scratch.train("run", 2, flags), "resumed at generation 1");
+}
+
+#[test]
+fn a_taught_run_exports_its_teachers_values_and_resumes_however_that_is_spelt() {
+    let scratch = Scratch::new();
+    scratch.train("old", 1, "");
+    // The first generation's games are the same with a teacher as without.
+    for (run, flags) in [("plain", ""), ("taught", "--teacher old")] {
+        scratch.train(run, 1, flags);
+        scratch.output(&format!("export samples {run} --output {run}.safetensors"));
+    }
+    let [plain, taught] = ["plain", "taught"]
+        .map(|run| std::fs::read(scratch.path(&format!("{run}.safetensors"))).unwrap());
+    let tensor = |file: &[u8], name: &str| {
+        safetensors::SafeTensors::deserialize(file).unwrap().tensor(name).unwrap().data().to_vec()
+    };
+    let is_near_even = |bytes: &[u8; 4]| (f32::from_le_bytes(*bytes) - 0.5).abs() < 0.45;
+    assert!(tensor(&plain, "ply") == tensor(&taught, "ply"));
+    // An untrained run's own targets are results, and its young teacher is sure of nothing.
+    let near_even =
+        [&plain, &taught].map(|it| tensor(it, "value").as_chunks().0.iter().all(is_near_even));
+    assert_eq!(near_even, [false, true]);
+    assert_has(&scratch.train("taught", 2, "--teacher ./old/"), "resumed at generation 1");
+}

@@ -1,11 +1,13 @@
 //! `lasca config`, and the presets in `configs/`, built in.
 
 use std::ffi::OsStr;
+use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use lasca_net::Checkpoint;
 use lasca_players::PlayerSpec;
+use lasca_rules::Variant;
 use lasca_run::{Config, Overrides};
 use lasca_store::SizeLimit;
 use lasca_train::Setup;
@@ -31,12 +33,12 @@ pub(crate) struct Args {
     #[arg(value_name = "PRESET|FILE")]
     config: Option<String>,
     /// Give the sizes that a new run takes on so many cores
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    cores: usize,
+    #[arg(long, value_name = "N", default_value = "2")]
+    cores: NonZero<usize>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let config = Config::default().for_cores(args.cores, &read(args.config.as_deref())?)?;
+    let config = Config::default().for_cores(args.cores.get(), &read(args.config.as_deref())?)?;
     Ok(say!("{}", config.explained().trim_end())?)
 }
 
@@ -71,13 +73,19 @@ pub(crate) fn read_for_run(name: Option<&str>, has_init: bool) -> Result<Overrid
 
 /// A trainer's setup, with the weights of `--init`.
 pub(crate) fn setup(init: Option<&OsStr>) -> Result<Setup> {
-    Ok(Setup { init: network("--init", init)?, program: Some(VERSION), ..Setup::default() })
+    Ok(Setup { init: network("--init", init, None)?, program: Some(VERSION), ..Setup::default() })
 }
 
-/// The network that a flag names, if it is given, with that name.
-pub(crate) fn network(flag: &str, name: Option<&OsStr>) -> Result<Option<(String, Checkpoint)>> {
+/// The network that a flag names, if it is given, with that name. `builtin` is the one for the `rules`,
+/// or else the classic one.
+pub(crate) fn network(
+    flag: &str,
+    name: Option<&OsStr>,
+    rules: Option<Variant>,
+) -> Result<Option<(String, Checkpoint)>> {
     let Some(name) = name else { return Ok(None) };
-    let checkpoint = PlayerSpec::load(name)?.checkpoint().cloned();
+    let spec = PlayerSpec::load(name)?;
+    let checkpoint = spec.checkpoint_for(rules.unwrap_or(Variant::Classic)).cloned();
     let checkpoint = checkpoint.with_context(|| format!("{flag} must be a network"))?;
     Ok(Some((name.to_string_lossy().into_owned(), checkpoint)))
 }

@@ -96,10 +96,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
         What::Samples { run, output, last } => {
             let run = Run::open(run)?;
-            let config = run.config()?;
+            let (config, labeller) = (run.config()?, run.labeller()?);
             Output::begin(output)?.fill(|file| {
                 let games = Vec::from_iter(sound(run.games()?).take((*last).into()));
-                Ok(counted(lasca_run::write_samples(&games, &config, &stop, file)?, "sample"))
+                Ok(counted(
+                    lasca_run::write_samples(&games, &config, labeller, &stop, file)?,
+                    "sample",
+                ))
             })
         }
     }

@@ -39,6 +39,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let speeds = Speeds::measure(checkpoint, usual, args.time)?;
         return print(args, &speeds, &stage_rows(&speeds));
     }
+    if !checkpoint.weights.shape().family().needs_batches() {
+        note!(
+            "note: in training, only a tower's self-play uses the device; this network's is much faster in integers on the CPU"
+        );
+    }
     let speeds = DeviceSpeeds::measure(checkpoint, &device, args.time)?;
     print(args, &speeds, &device_rows(&speeds))?;
     ensure!(
@@ -101,7 +106,7 @@ fn device_rows(speeds: &DeviceSpeeds) -> Vec<Vec<String>> {
         row(label, format!("{:.4}", of(speeds.agreement)), &most)
     };
     vec![
-        rate("evaluations in self-play", speeds.device_evaluations_per_second, "positions"),
+        rate("evaluations in batches", speeds.device_evaluations_per_second, "positions"),
         share("the device is busy", speeds.device_busy_share),
         rate("training", speeds.device_training_positions_per_second, "positions"),
         gap("logits differ from the CPU's by", |it| it.logit_gap),

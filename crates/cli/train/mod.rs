@@ -5,12 +5,13 @@ mod goal;
 mod idle;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use lasca_net::Sources;
 use lasca_report::{Axis, Report};
+use lasca_rules::Variant;
 use lasca_run::{Activity, Generation, Overrides, Run};
 use lasca_search::Stop;
 use lasca_train::{Error, Setup, Trainer};
@@ -185,13 +186,20 @@ fn refresh_report(trainer: &Trainer, run: &Path, is_live: bool) -> Option<PathBu
 
 impl Args {
     fn setup(&self) -> Result<Setup> {
-        let mut setup = match Run::open(&self.run).and_then(|run| run.progress()) {
-            Ok(progress) => {
-                self.check_same_sources(&progress.sources).and_then(|()| config::setup(None))?
+        let teacher =
+            |rules: Option<Variant>| config::network("--teacher", self.teacher.as_deref(), rules);
+        let stored = Run::open(&self.run).and_then(|run| Ok((run.progress()?, run)));
+        let mut setup = match stored {
+            Ok((progress, run)) => {
+                self.check_same_sources(&progress.sources)?;
+                let has_lost_teacher = run.read_teacher(&progress).is_err();
+                let teacher =
+                    if has_lost_teacher { teacher(Some(run.config()?.rules))? } else { None };
+                Setup { teacher, ..config::setup(None)? }
             }
             Err(_) => Setup {
                 games_from: self.games_from.as_deref().map(Run::open).transpose()?,
-                teacher: config::network("--teacher", self.teacher.as_deref())?,
+                teacher: teacher(self.rules.rules)?,
                 cores: self.threads.cores(),
                 ..config::setup(self.init.as_deref())?
             },
@@ -202,19 +210,18 @@ impl Args {
 
     /// The command that started a run resumes it, even if what it was started on has gone.
     fn check_same_sources(&self, stored: &Sources) -> Result<()> {
-        let games_from = self.games_from.as_deref().map(std::path::absolute).transpose()?;
-        let started_on = stored.games_from.as_deref().map(Path::new);
-        let names_the_same = |given: &Option<OsString>, stored: &Option<String>| {
-            given.as_ref().is_none_or(|name| stored.as_deref() == Some(&name.to_string_lossy()))
-        };
-        for (flag, is_same) in [
-            ("--init", names_the_same(&self.init, &stored.init)),
-            ("--teacher", names_the_same(&self.teacher, &stored.teacher)),
-            ("--games-from", games_from.is_none() || games_from.as_deref() == started_on),
+        let games_from = self.games_from.as_deref().map(Path::as_os_str);
+        for (flag, given, stored) in [
+            ("--init", self.init.as_deref(), &stored.init),
+            ("--teacher", self.teacher.as_deref(), &stored.teacher),
+            ("--games-from", games_from, &stored.games_from),
         ] {
+            let Some(given) = given.map(|name| name.to_string_lossy()) else { continue };
+            let stored_path = stored.as_deref().map(absolute).transpose()?;
             ensure!(
-                is_same,
-                "{flag} starts a new run, and this one was started otherwise; choose another folder with --run"
+                stored_path == Some(absolute(&*given)?),
+                "{flag} starts a new run, and this one was started {}; leave {flag} out to resume it, or choose another folder with --run",
+                stored.as_ref().map_or("without it".to_owned(), |name| format!("on {name}"))
             );
         }
         Ok(())

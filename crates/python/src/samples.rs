@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use lasca_run::tensors::Tensor;
-use lasca_run::{Config, Error, KeptGame, Run, Sample};
+use lasca_run::{Config, Error, KeptGame, Labeller, Run, Sample};
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -21,6 +21,7 @@ pub(crate) struct Samples {
     games_left: usize,
     waiting: VecDeque<Sample>,
     config: Config,
+    labeller: Labeller,
     batch_size: usize,
 }
 
@@ -37,6 +38,7 @@ impl Samples {
             games_left: games.unwrap_or(usize::MAX),
             waiting: VecDeque::new(),
             config: run.config().map_err(value_error)?,
+            labeller: run.labeller().map_err(value_error)?,
             batch_size,
         })
     }
@@ -73,7 +75,9 @@ impl Samples {
                 None => self.games_left = 0,
             }
         }
-        let batch = Vec::from_iter(self.waiting.drain(..self.batch_size.min(self.waiting.len())));
+        let mut batch =
+            Vec::from_iter(self.waiting.drain(..self.batch_size.min(self.waiting.len())));
+        self.labeller.label(&mut batch);
         (!batch.is_empty()).then(|| Tensor::of_samples(self.config.rules(), &batch))
     }
 }

@@ -38,6 +38,11 @@ pub enum Error {
     /// The run's directory is no longer where it was, and its path may be another run's now.
     #[error("{} was moved or deleted while in use; its last finished generation is safe wherever it is now", .0.display())]
     Moved(PathBuf),
+    /// The run's copy of its teacher is missing, damaged or another network. It has the cause and the teacher's name.
+    #[error(
+        "{0}; `lasca train` with `--teacher {1}` restores it, if that player has not changed since"
+    )]
+    NoTeacher(String, String),
     /// A stop was requested before the run had been opened.
     #[error("stopped before the run was opened")]
     Stopped,

@@ -13,7 +13,7 @@ use lasca_search::Stop;
 use safetensors::tensor::{Metadata, TensorInfo};
 
 use crate::tensors::{Entries, LAYOUTS, Layout};
-use crate::{Config, KeptGame, Sample};
+use crate::{Config, KeptGame, Labeller, Sample};
 
 /// The version of the tensors' names and layout.
 const FORMAT: u32 = 1;
@@ -35,6 +35,7 @@ impl Column {
 pub fn write_samples(
     games: &[KeptGame],
     config: &Config,
+    mut labeller: Labeller,
     stop: &Stop,
     file: &mut dyn Write,
 ) -> Result<usize> {
@@ -53,7 +54,10 @@ pub fn write_samples(
     ensure!(count > 0, "the run has no games yet");
     file.write_all(&header(rules, count, &columns)?)?;
     for column in &mut columns {
-        for samples in each_game() {
+        for mut samples in each_game() {
+            if column.layout.name == "value" {
+                labeller.label(&mut samples);
+            }
             column.load(rules, &samples);
             file.write_all(&column.entries.padded(column.layout))?;
         }

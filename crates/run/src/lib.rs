@@ -17,7 +17,9 @@ pub mod targets;
 pub mod tensors;
 
 pub use config::{Change, Config, ConfigError, Overrides};
-pub use directory::{Activity, Arrival, KeptGame, Run, Saved, Store, read_stored, worker_of};
+pub use directory::{
+    Activity, Arrival, KeptGame, Labeller, Run, Saved, Store, read_stored, worker_of,
+};
 pub use error::Error;
 pub use export::write_samples;
 pub use metrics::{

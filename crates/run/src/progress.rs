@@ -65,6 +65,8 @@ pub struct Progress {
     pub games_at_gate: u64,
     /// The run's games at its last rating.
     pub games_at_rating: u64,
+    /// The checksum of its teacher's weights, if it has one.
+    pub teacher_checksum: Option<u32>,
     /// The settings that the generation ran under, as TOML. A user can edit the run's own file.
     pub config: String,
 }

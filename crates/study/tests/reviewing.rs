@@ -110,3 +110,15 @@ fn the_atlas_is_not_taken_for_another_evaluation_or_near_a_draw() {
     assert!(Atlas::builtin().deep_lines(&late, None).is_none());
     assert!(EngineSpec::default().own_atlas(Rules::default()).is_none());
 }
+
+#[test]
+fn a_mistake_that_only_the_atlas_sees_is_marked_even_as_the_last_move() {
+    let berlin = read("c3-d4 e5xc3 b2xd4 c5-b4");
+    let review = Review::new(
+        &berlin.game(berlin.end()),
+        &EngineSpec::builtin(),
+        &Limits::nodes(1000),
+        |_| {},
+    );
+    assert_eq!(Vec::from_iter(review.mistakes.iter().map(|it| it.ply)), [1, 4]);
+}

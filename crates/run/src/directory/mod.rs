@@ -7,6 +7,7 @@ mod kept_game;
 mod retention;
 mod shards;
 mod store;
+mod teacher;
 mod tensorboard;
 
 use std::fs;
@@ -23,6 +24,7 @@ pub use files::read_stored;
 pub use inbox::{Arrival, worker_of};
 pub use kept_game::KeptGame;
 pub use store::{Saved, Store};
+pub use teacher::Labeller;
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
@@ -33,7 +35,6 @@ const INBOX: &str = "inbox";
 const REJECTED: &str = "rejected";
 const STATE: &str = "state";
 const TENSORBOARD: &str = "tensorboard";
-const TEACHER: &str = "teacher.ckpt";
 const LOCK: &str = "trainer.lock";
 
 /// A run directory, for reading. That is safe while another process trains it.
@@ -193,11 +194,6 @@ impl Run {
     /// A generation's candidate.
     pub fn read_checkpoint(&self, generation: Generation) -> Result<Checkpoint, Error> {
         read_stored(&self.checkpoint_path(generation))
-    }
-
-    /// The run's copy of the network that teaches it.
-    pub fn read_teacher(&self) -> Result<Checkpoint, Error> {
-        read_stored(&self.root.join(TEACHER))
     }
 
     fn checkpoint_path(&self, generation: Generation) -> PathBuf {

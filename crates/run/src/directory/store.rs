@@ -9,9 +9,7 @@ use super::files::{
     append, encode, make_folder, names_in, or_absent, remove, scratch_files_in, write_checked,
 };
 use super::tensorboard::EventFile;
-use super::{
-    CHECKPOINTS, CONFIG, LOCK, METRICS, Run, SHARDS, STATE, TEACHER, TENSORBOARD, read_stored,
-};
+use super::{CHECKPOINTS, CONFIG, LOCK, METRICS, Run, SHARDS, STATE, TENSORBOARD, read_stored};
 use crate::error::{Error, at};
 use crate::migrate::CONCLUSION;
 use crate::{Config, Generation, Metrics, Progress};
@@ -186,11 +184,6 @@ impl Store {
     pub fn write_checkpoint(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
         let generation = Generation(checkpoint.origin.generation);
         self.write_stored(&self.run.checkpoint_path(generation), checkpoint)
-    }
-
-    /// Keeps a copy of the run's teacher, so that it resumes whatever becomes of the original.
-    pub fn write_teacher(&self, teacher: &Checkpoint) -> Result<(), Error> {
-        self.write_stored(&self.run.root.join(TEACHER), teacher)
     }
 
     /// Saves the learner's state after a generation.

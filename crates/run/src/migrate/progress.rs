@@ -16,5 +16,5 @@ pub(super) fn upgrade(old: Envelope<'_>) -> Result<Vec<u8>, FormatError> {
     let (head, window_start, ledger, _, config): (Head, Generation, Ledger, Throttles, String) =
         old.decode()?;
     let teacher = None::<String>;
-    Ok(encode(&(head, teacher, window_start, ledger, 0_u64, 0_u64, config)))
+    Ok(encode(&(head, teacher, window_start, ledger, 0_u64, 0_u64, None::<u32>, config)))
 }

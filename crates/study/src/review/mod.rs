@@ -78,7 +78,11 @@ impl Review {
             let now = best.as_ref().map_or(later, |best| whites_chances(&position, best.score));
             let fall = if position.mover() == Colour::White { now - later } else { later - now };
             // Two searches can differ by chance, so a fall is confirmed by one that scores every move.
-            let is_suspect = best.is_some_and(|best| best.moves[0] != played) && fall >= MARKS[2].0;
+            // The atlas has every move's score already, even if the search of the next position is blind to it.
+            let is_known =
+                || atlas.is_some_and(|it| it.deep_lines(&position, Some(played)).is_some());
+            let is_suspect = best.is_some_and(|best| best.moves[0] != played)
+                && (fall >= MARKS[2].0 || is_known());
             let lines = if is_suspect { search(&position, Some(played)) } else { Vec::new() };
             if limits.stop.is_requested() {
                 break;

@@ -88,19 +88,20 @@ impl Trainer {
         let upgrade_notes = store.run().upgrade_notes();
         store.prepare(&config)?;
         let is_new = saved.is_none();
-        let Saved { progress, learner, best, mut damage } = match saved {
+        let Saved { mut progress, learner, best, mut damage } = match saved {
             Some(saved) => saved,
             None => begin(&store, &config, &setup)?,
         };
+        if let Some((_, given)) = &setup.teacher
+            && store.run().read_teacher(&progress).is_err()
+        {
+            store.keep_teacher(&mut progress, given)?;
+        }
+        let teacher = store.run().read_teacher(&progress)?;
         let history = store.rewind(&progress)?;
         let learner = Learner::restore(&learner, &setup.device);
-        let teacher = match progress.sources.teacher {
-            Some(_) => {
-                let weights = store.run().read_teacher()?.weights;
-                Some(Teacher::new(&weights, config.rules(), &setup.device)?)
-            }
-            None => None,
-        };
+        let teacher =
+            teacher.map(|it| Teacher::new(&it, config.rules(), &setup.device)).transpose()?;
         let window = refill_window(
             store.run(),
             &config,
@@ -189,7 +190,7 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved<LearnerS
         &mut damage,
         &setup.stop,
     )?;
-    let progress = Progress {
+    let mut progress = Progress {
         games,
         sources: setup.sources(),
         config: config.to_string(),
@@ -199,7 +200,7 @@ fn begin(store: &Store, config: &Config, setup: &Setup) -> Result<Saved<LearnerS
     store.write_checkpoint(&checkpoint(config, setup, &progress, weights.clone()))?;
     store.write_learner(progress.generation, &learner)?;
     if let Some((_, teacher)) = &setup.teacher {
-        store.write_teacher(teacher)?;
+        store.keep_teacher(&mut progress, teacher)?;
     }
     store.commit(&progress)?;
     Ok(Saved { progress, learner, best: weights, damage })

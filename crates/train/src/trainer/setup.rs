@@ -106,7 +106,7 @@ impl Setup {
             && teacher.rules.variant != config.rules
         {
             return Err(Error::Source(format!(
-                "--teacher: {name} was trained under the {} rules, and this run plays by the {}",
+                "--teacher: {name} was trained under the {} rules, and this run plays by the {}; give a teacher of those, such as builtin or builtin-rejump",
                 teacher.rules.variant, config.rules
             )));
         }
