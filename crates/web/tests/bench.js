@@ -74,7 +74,7 @@ for (let round = 0; round < ROUNDS; round++) {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
       }).observe(document.getElementById("announcer"), { childList: true });
-    }, { once: true }));
+    }, { once: true, capture: true }));
   });
   await square(page, "d4").click();
   moves.push(await page.evaluate(() => window.drawn));
