@@ -124,7 +124,7 @@ impl Trainer {
 
     /// The learner needs games to start on. They count as generation 0's, but are saved as counted
     /// only with generation 1.
-    pub(super) fn gather_first_games(
+    fn gather_first_games(
         &mut self,
         stop: &Stop,
         notify: &(dyn Fn(Notice) + Sync),

@@ -29,7 +29,8 @@ pub(crate) fn serial_share(start: &Checkpoint, games: u64) -> Result<f64> {
         Setup { init: Some((String::new(), start.clone())), cores: CORES, ..Setup::default() };
     let measure = || {
         let mut trainer = Trainer::open(folder.path(), &overrides, setup)?;
-        trainer.gather_first_games(&stop, &|_| {})?;
+        // The first generation has costs that a run pays once, such as allocating the learner's workspace.
+        trainer.try_advance(Sides::Together, &stop, &|_| {})?;
         let (wall, cpu) = (Instant::now(), ProcessTime::now());
         trainer.try_advance(Sides::InTurn, &stop, &|_| {})?;
         let (wall, cpu) = (wall.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64());
