@@ -1,11 +1,13 @@
 //! Value targets from another network, which is knowledge distillation.
 
-use lasca_learn::{Device, Failure, Leaves, Model};
-use lasca_net::{Inference, Network, Weights};
+use lasca_learn::{Device, Failure, Leaves};
+use lasca_net::{Inference, Weights};
 use lasca_rules::Rules;
+use lasca_run::Generation;
 use lasca_search::{Evaluator, Leaf, Stop};
 use rayon::prelude::*;
 
+use crate::driver::{Batched, Candidate};
 use crate::error::Halt;
 use crate::window::{PackedSample, Samples};
 
@@ -17,20 +19,18 @@ const PART: usize = 128;
 #[derive(Debug)]
 pub(crate) struct Teacher {
     rules: Rules,
-    network: Network,
-    /// A tower is asked in batches. A sparse network is as fast in integers as a device can be fed.
-    model: Option<Model>,
-    device: Device,
+    candidate: Candidate,
 }
 
 impl Teacher {
     /// `rules` are the run's.
     pub(crate) fn new(weights: &Weights, rules: Rules, device: &Device) -> Result<Self, Failure> {
-        let model = weights.shape().family().needs_batches().then(|| Model::new(weights, device));
-        Ok(Self { rules, network: Network::new(weights)?, model, device: device.clone() })
+        Ok(Self { rules, candidate: Candidate::new(Generation(0), weights, device)? })
     }
 
-    /// Replaces every value target with its own value of the position, on the current `rayon` pool.
+    /// Replaces every value target with its own value of the position. A tower on a GPU uses that
+    /// GPU's feeders, so that one batch is encoded while the others are on the device. Any other
+    /// teacher uses the current `rayon` pool.
     pub(crate) fn label(&self, samples: &mut Samples, stop: &Stop) -> Result<(), Halt> {
         let mut label_all = || {
             let batches =
@@ -40,29 +40,30 @@ impl Teacher {
                 Ok(self.label_batch(batch)?)
             })
         };
-        // On the feeders, one batch is encoded while the others are on the device.
-        match self.model.as_ref().and(self.device.feeders()) {
+        match self.candidate.batched.as_ref().and_then(|it| it.device.feeders()) {
             Some(feeders) => feeders.install(label_all),
             None => label_all(),
         }
     }
 
     fn label_batch(&self, batch: &mut [PackedSample]) -> Result<(), Failure> {
-        let Some(model) = &self.model else {
-            let mut inference = Inference::new(self.network.clone(), self.rules);
+        let Candidate { network, batched, .. } = &self.candidate;
+        // A sparse network is as fast in integers as a device can be fed.
+        let Some(Batched { evaluator, .. }) = batched else {
+            let mut inference = Inference::new(network.clone(), self.rules);
             for sample in batch {
                 sample.value = inference.evaluate(&sample.position.unpack(), &[], &mut []);
             }
             return Ok(());
         };
         let encode = |part: &[PackedSample]| {
-            let mut leaves = Leaves::new(self.rules, self.network.shape());
+            let mut leaves = Leaves::new(self.rules, network.shape());
             for sample in part {
                 leaves.push(Leaf { position: &sample.position.unpack(), moves: &[] });
             }
             leaves
         };
-        let answers = model.answer(&Vec::from_iter(batch.chunks(PART).map(encode)))?;
+        let answers = evaluator.answer(&Vec::from_iter(batch.chunks(PART).map(encode)))?;
         for (part, mut answers) in batch.chunks_mut(PART).zip(answers) {
             for sample in part {
                 let leaf = Leaf { position: &sample.position.unpack(), moves: &[] };
@@ -75,6 +76,7 @@ impl Teacher {
 
 #[cfg(test)]
 mod tests {
+    use lasca_learn::Model;
     use lasca_net::{Family, Shape};
     use lasca_search::Seed;
 

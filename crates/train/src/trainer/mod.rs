@@ -92,12 +92,13 @@ impl Trainer {
             Some(saved) => saved,
             None => begin(&store, &config, &setup)?,
         };
-        if let Some((_, given)) = &setup.teacher
-            && store.run().read_teacher(&progress).is_err()
-        {
-            store.keep_teacher(&mut progress, given)?;
-        }
-        let teacher = store.run().read_teacher(&progress)?;
+        let teacher = match (store.run().read_teacher(&progress), &setup.teacher) {
+            (Err(_), Some((_, given))) => {
+                store.keep_teacher(&mut progress, given)?;
+                store.run().read_teacher(&progress)?
+            }
+            (read, _) => read?,
+        };
         let history = store.rewind(&progress)?;
         let learner = Learner::restore(&learner, &setup.device);
         let teacher =
