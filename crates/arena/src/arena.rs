@@ -88,7 +88,8 @@ impl<'a> Arena<'a> {
         so_far: Tally,
         on_pair: impl FnMut(&Pair, &Tally) -> ControlFlow<()> + Send,
     ) -> Tally {
-        let next = AtomicUsize::new(so_far.pairs() as usize);
+        // Each game is a task of its own, so that a short match keeps more threads at work.
+        let next = AtomicUsize::new(2 * so_far.pairs() as usize);
         let scorer = Mutex::new(InOrder {
             waiting: BTreeMap::new(),
             tally: so_far,
@@ -98,17 +99,22 @@ impl<'a> Arena<'a> {
         (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
             let mut players = None;
             while !scorer.lock().expect("no holder panics").is_over {
-                let index = next.fetch_add(1, Ordering::Relaxed);
+                let number = next.fetch_add(1, Ordering::Relaxed);
+                let index = number / 2;
                 let Some(opening) =
                     openings.clone().nth(index).and_then(|it| self.openings.get(it))
                 else {
                     break;
                 };
                 let [first, second] = players.get_or_insert_with(|| makers.map(|make| make()));
-                let seed = self.seed.nth(index as u64);
-                let as_white = self.play_game([&mut **first, &mut **second], &opening, seed)?;
-                let as_black = self.play_game([&mut **second, &mut **first], &opening, seed)?;
-                scorer.lock().expect("no holder panics").add(index, [as_white, as_black]);
+                let (white, black) =
+                    if number.is_multiple_of(2) { (first, second) } else { (second, first) };
+                let game = self.play_game(
+                    [&mut **white, &mut **black],
+                    &opening,
+                    self.seed.nth(index as u64),
+                )?;
+                scorer.lock().expect("no holder panics").add(number, game);
             }
             Some(())
         });
@@ -183,22 +189,29 @@ fn ask(
     Ok(played)
 }
 
-/// Counts pairs in the order of their openings, however they arrive.
+/// Counts pairs in the order of their openings, however their games arrive.
 struct InOrder<F> {
-    waiting: BTreeMap<usize, Pair>,
+    /// By the game's number in the match.
+    waiting: BTreeMap<usize, PlayedGame>,
     tally: Tally,
     is_over: bool,
     on_pair: F,
 }
 
 impl<F: FnMut(&Pair, &Tally) -> ControlFlow<()>> InOrder<F> {
-    fn add(&mut self, index: usize, pair: Pair) {
-        self.waiting.insert(index, pair);
+    fn add(&mut self, number: usize, game: PlayedGame) {
+        self.waiting.insert(number, game);
         while !self.is_over
-            && let Some(pair) = self.waiting.remove(&(self.tally.pairs() as usize))
+            && let Some(pair) = self.take_next_pair()
         {
             self.tally.add(pair[0].outcome, pair[1].outcome);
             self.is_over = (self.on_pair)(&pair, &self.tally).is_break();
         }
+    }
+
+    fn take_next_pair(&mut self) -> Option<Pair> {
+        let numbers = [0, 1].map(|game| 2 * self.tally.pairs() as usize + game);
+        let is_whole = numbers.iter().all(|number| self.waiting.contains_key(number));
+        is_whole.then(|| numbers.map(|number| self.waiting.remove(&number).expect("it is there")))
     }
 }

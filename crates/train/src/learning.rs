@@ -1,9 +1,11 @@
+use std::mem;
+
 use lasca_learn::{Batch, Failure, Learner, StepSettings};
 use lasca_run::config::LearnerConfig;
 use lasca_run::{Config, Generation, Losses};
 use lasca_search::{Rng, Seed, Stop};
 use rand::RngExt;
-use rayon::prelude::*;
+use rayon::Scope;
 
 use crate::error::Halt;
 use crate::window::Window;
@@ -39,13 +41,22 @@ pub(crate) fn learn(
     let config = &config.learner;
     let steps =
         (window.fresh_positions() as f64 * config.reuse / config.batch as f64).ceil() as u64;
-    let mut batches = (0..steps).map(|_| draw_parts(window, config.batch, Seed(rng.random())));
-    let mut next = batches.next();
-    while let Some(parts) = next {
+    let mut seeds = (0..steps).map(|_| Seed(rng.random()));
+    let Some(first) = seeds.next() else { return Ok(()) };
+    let (mut parts, mut next) = (Vec::new(), Vec::new());
+    rayon::scope(|tasks| draw_parts(tasks, window, config.batch, first, &mut parts));
+    for seed in seeds.map(Some).chain([None]) {
         Halt::if_requested(stop)?;
-        // Drawing the next batch gives work to the threads that a step leaves waiting.
-        let settings = step_settings(config, learner.steps());
-        ((), next) = rayon::join(|| learner.step(&parts, settings), || batches.next());
+        let (settings, drawn) = (step_settings(config, learner.steps()), &mut next);
+        // The next batch's tasks fill the step's gaps, and the step never waits for them.
+        rayon::scope(|tasks| {
+            learner.step_while(&parts, settings, move || {
+                if let Some(seed) = seed {
+                    draw_parts(tasks, window, config.batch, seed, drawn);
+                }
+            });
+        });
+        mem::swap(&mut parts, &mut next);
     }
     Ok(())
 }
@@ -84,12 +95,19 @@ fn mean(all: &[lasca_learn::Losses]) -> Option<Losses> {
     })
 }
 
-/// A training batch in parts. Each has a seed of its own, so any thread can draw it.
-fn draw_parts(window: &Window, size: usize, seed: Seed) -> Vec<Batch> {
-    let draw = |start: usize| {
-        window.training_batch(Learner::PART.min(size - start), &mut seed.nth(start as u64).rng())
-    };
-    (0..size).into_par_iter().step_by(Learner::PART).map(draw).collect()
+/// Adds a task for each part of a training batch. Each has a seed of its own, so any thread can draw it.
+fn draw_parts<'a>(
+    tasks: &Scope<'a>,
+    window: &'a Window,
+    size: usize,
+    seed: Seed,
+    parts: &'a mut Vec<Batch>,
+) {
+    parts.resize_with(size.div_ceil(Learner::PART), || window.empty_batch());
+    for (start, part) in (0..size).step_by(Learner::PART).zip(parts) {
+        let (count, mut rng) = (Learner::PART.min(size - start), seed.nth(start as u64).rng());
+        tasks.spawn(move |_| *part = window.training_batch(count, &mut rng));
+    }
 }
 
 /// Neither schedule knows when the run will end, so it is good whenever it is stopped.
@@ -121,7 +139,8 @@ mod tests {
     fn the_steps_use_each_new_position_so_many_times_and_lower_the_loss() {
         let config = crate::test_config(&["learner.batch=300", "learner.reuse=9"]);
         let window = Window::new(&config, Generation(0), vec![samples_under(&config, 0..50)]);
-        let parts = draw_parts(&window, Learner::PART + 44, Seed(1));
+        let mut parts = Vec::new();
+        rayon::scope(|tasks| draw_parts(tasks, &window, Learner::PART + 44, Seed(1), &mut parts));
         assert_eq!(Vec::from_iter(parts.iter().map(Batch::len)), [Learner::PART, 44]);
 
         let weights = Weights::random(config.shape(), Seed(1));

@@ -174,6 +174,10 @@ impl Window {
         self.generations.back().map_or(0, |samples| samples.training.len())
     }
 
+    pub(crate) fn empty_batch(&self) -> Batch {
+        Batch::new(self.rules, self.shape)
+    }
+
     /// Positions drawn evenly from the training games, each mirrored half of the time.
     pub(crate) fn training_batch(&self, size: usize, rng: &mut Rng) -> Batch {
         self.batch(|samples| &samples.training, size, rng)
@@ -200,8 +204,7 @@ impl Window {
     }
 
     fn batch(&self, list: List, size: usize, rng: &mut Rng) -> Batch {
-        let (mut batch, mut moves, mut policy) =
-            (Batch::new(self.rules, self.shape), Vec::new(), Vec::new());
+        let (mut batch, mut moves, mut policy) = (self.empty_batch(), Vec::new(), Vec::new());
         for (samples, sample) in self.draw(list, size, rng) {
             let position =
                 samples.unpack(self.rules, &sample, rng.random(), &mut moves, &mut policy);

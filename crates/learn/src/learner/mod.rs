@@ -115,12 +115,24 @@ impl Learner {
     /// Learns from one batch that comes in parts, none of them empty. On a CPU the parts are shared
     /// among the threads of the current `rayon` pool, and the result is the same on any number.
     pub fn step(&mut self, parts: &[Batch], settings: StepSettings) {
+        self.step_while(parts, settings, || {});
+    }
+
+    /// The same, giving other work to the threads that the step would leave waiting.
+    pub fn step_while(
+        &mut self,
+        parts: &[Batch],
+        settings: StepSettings,
+        meanwhile: impl FnOnce() + Send,
+    ) {
         self.steps += 1;
         let positions = parts.iter().map(Batch::len).sum();
         let step = Step { number: self.steps, positions, settings };
         match &mut self.path {
-            Path::Dense(learner) => learner.step(&Batch::join(parts), step),
-            Path::Sparse(learner) => learner.step(parts, step),
+            Path::Dense(learner) => {
+                rayon::join(|| learner.step(&Batch::join(parts), step), meanwhile);
+            }
+            Path::Sparse(learner) => learner.step(parts, step, meanwhile),
         }
     }
 }

@@ -75,16 +75,17 @@ fn level_openings(
     pairs: usize,
 ) -> Openings {
     let (rules, seed) = (config.rules(), config.seed.for_purpose("gate").nth(candidate.0.into()));
-    let mut scorer = Inference::new(best.network.clone(), rules);
-    let limits = Limits::nodes(2 * config.gate.nodes);
-    let mut engine = uses_alpha_beta(config)
-        .then(|| AlphaBeta::new(rules, scorer.clone(), AlphaBetaSettings::for_limits(&limits)));
+    let (network, limits) = (best.network.clone(), Limits::nodes(2 * config.gate.nodes));
+    let is_searched = uses_alpha_beta(config);
     Openings::random(rules, seed, pairs, move |opening: &Position| {
-        scorer.score(opening).hundredths().abs() < 2 * LEVEL
-            && engine.as_mut().is_none_or(|engine| {
-                engine.think(opening, &limits, &mut |_| {}).lines[0].score.hundredths().abs()
-                    < LEVEL
-            })
+        let mut scorer = Inference::new(network.clone(), rules);
+        let estimate = scorer.score(opening);
+        let search = || {
+            let mut engine = AlphaBeta::new(rules, scorer, AlphaBetaSettings::for_limits(&limits));
+            engine.think(opening, &limits, &mut |_| {}).lines[0].score
+        };
+        estimate.hundredths().abs() < 2 * LEVEL
+            && (!is_searched || search().hundredths().abs() < LEVEL)
     })
 }
 

@@ -1,7 +1,7 @@
 //! The table of features, stepped by AdamW a stripe of rows at a time.
 
 use lasca_net::{Kernel, Layer, Shape};
-use rayon::prelude::*;
+use rayon::ScopeFifo;
 
 use super::part::PartGradient;
 use super::rows::{Group, blend, column, flushed};
@@ -31,18 +31,26 @@ impl InputColumn {
         }
     }
 
-    pub(super) fn step(&mut self, kernel: Kernel, found: &[PartGradient], step: Step) {
-        let adamw = AdamW::new(step);
-        let [first, second] = self.moments.each_mut().map(|moment| moment.par_chunks_mut(STRIPE));
+    /// Adds a task for each stripe.
+    pub(super) fn step<'a>(
+        &'a mut self,
+        tasks: &ScopeFifo<'a>,
+        kernel: Kernel,
+        found: &'a [PartGradient],
+        step: Step,
+    ) {
+        let (adamw, group) = (AdamW::new(step), self.group);
+        let [first, second] = self.moments.each_mut().map(|moment| moment.chunks_mut(STRIPE));
         let [weights, average] =
-            [&mut self.weights, &mut self.average].map(|rows| rows.par_chunks_mut(STRIPE));
-        (weights, average, first, second).into_par_iter().enumerate().for_each(
-            |(stripe, (weights, average, first, second))| {
+            [&mut self.weights, &mut self.average].map(|rows| rows.chunks_mut(STRIPE));
+        let stripes = weights.zip(average).zip(first.zip(second)).enumerate();
+        for (stripe, ((weights, average), (first, second))) in stripes {
+            tasks.spawn_fifo(move |_| {
                 kernel.vectorise(
                     #[inline(always)]
                     || {
                         for (at, weights) in weights.iter_mut().enumerate() {
-                            let gradient = row_gradient(found, self.group, stripe * STRIPE + at);
+                            let gradient = row_gradient(found, group, stripe * STRIPE + at);
                             adamw.apply(weights, &mut first[at], &mut second[at], &gradient);
                         }
                         if let Some(share) = step.average_share() {
@@ -50,8 +58,8 @@ impl InputColumn {
                         }
                     },
                 );
-            },
-        );
+            });
+        }
     }
 }
 

@@ -12,7 +12,6 @@ use std::mem;
 
 use burn::tensor::{Tensor, TensorData};
 use lasca_net::{Kernel, Layer, Shape, Weights, features};
-use rayon::prelude::*;
 
 use super::input::{InputColumn, row_gradient};
 use super::part::{PartGradient, Snapshot};
@@ -98,7 +97,7 @@ impl SparseLearner {
         parts: &[Batch],
         policy_weight: f32,
     ) -> Result<Vec<Vec<f32>>, Failure> {
-        let found = &self.part_gradients(parts, policy_weight, Vec::new());
+        let found = &self.part_gradients(parts, policy_weight, Vec::new(), || {});
         let input_row =
             |row| (0..self.input.len()).map(move |group| row_gradient(found, group, row));
         let whole = |layer: Layer| match layer {
@@ -111,22 +110,22 @@ impl SparseLearner {
         wanted.layers().map(whole).collect()
     }
 
-    pub(crate) fn step(&mut self, parts: &[Batch], step: Step) {
+    pub(crate) fn step(&mut self, parts: &[Batch], step: Step, meanwhile: impl FnOnce() + Send) {
         let spare = mem::take(&mut self.workspace.0);
-        self.workspace.0 = self.part_gradients(parts, step.settings.policy_weight, spare);
+        self.workspace.0 =
+            self.part_gradients(parts, step.settings.policy_weight, spare, meanwhile);
         let Self { shape, kernel, input, heads, patterns, workspace: Workspace(found) } = self;
-        let step_head = |(head, layer): (&mut AdamWLayer, Layer)| {
-            head.step(head_gradient(*shape, layer, found), step);
-        };
-        rayon::join(
-            || {
-                heads.par_iter_mut().zip(HEADS).for_each(step_head);
-                if let Some(table) = patterns {
-                    table.step(*kernel, parts, found, step);
-                }
-            },
-            || input.par_iter_mut().for_each(|column| column.step(*kernel, found, step)),
-        );
+        let (shape, found) = (*shape, &found[..]);
+        // The longest tasks go first, so that the threads finish together.
+        rayon::scope_fifo(|tasks| {
+            if let Some(table) = patterns {
+                table.step(tasks, *kernel, parts, found, step);
+            }
+            for (head, layer) in heads.iter_mut().zip(HEADS) {
+                tasks.spawn_fifo(move |_| head.step(head_gradient(shape, layer, found), step));
+            }
+            input.iter_mut().for_each(|column| column.step(tasks, *kernel, found, step));
+        });
     }
 
     /// Each part's gradient, written over those in `found`.
@@ -135,11 +134,17 @@ impl SparseLearner {
         parts: &[Batch],
         policy_weight: f32,
         mut found: Vec<PartGradient>,
+        meanwhile: impl FnOnce() + Send,
     ) -> Vec<PartGradient> {
-        let (snapshot, counts) = (self.snapshot(), Counts::of(parts));
+        let (snapshot, counts) = (&self.snapshot(), Counts::of(parts));
         found.resize_with(parts.len(), PartGradient::default);
-        let tasks = parts.par_iter().zip(&mut found).with_max_len(1);
-        tasks.for_each(|(part, found)| snapshot.gradient(part, counts, policy_weight, found));
+        // First in, first out, so that `meanwhile` goes to the first thread that finds no part left.
+        rayon::scope_fifo(|tasks| {
+            for (part, found) in parts.iter().zip(&mut found) {
+                tasks.spawn_fifo(move |_| snapshot.gradient(part, counts, policy_weight, found));
+            }
+            tasks.spawn_fifo(|_| meanwhile());
+        });
         found
     }
 

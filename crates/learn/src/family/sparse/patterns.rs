@@ -2,7 +2,7 @@
 
 use lasca_net::features::Patterns;
 use lasca_net::{Kernel, Layer, Shape};
-use rayon::prelude::*;
+use rayon::ScopeFifo;
 
 use super::part::PartGradient;
 use super::rows::{Group, blend, column, dot, flushed};
@@ -27,27 +27,26 @@ impl PatternTable {
         }
     }
 
-    pub(super) fn step(
-        &mut self,
+    /// Adds a task for each pair of lines.
+    pub(super) fn step<'a>(
+        &'a mut self,
+        tasks: &ScopeFifo<'a>,
         kernel: Kernel,
-        parts: &[Batch],
-        found: &[PartGradient],
+        parts: &'a [Batch],
+        found: &'a [PartGradient],
         step: Step,
     ) {
         let (size, AdaGrad { rate, prior }) = (Patterns::ROWS_PER_PAIR, step.adagrad());
-        let pairs = (
-            self.weights.par_chunks_mut(size),
-            self.average.par_chunks_mut(size),
-            self.squares.par_chunks_mut(size),
-        );
-        pairs.into_par_iter().enumerate().for_each_init(
-            PairGradient::new,
-            |gradient, (pair, (weights, average, squares))| {
+        let [weights, average] =
+            [&mut self.weights, &mut self.average].map(|rows| rows.chunks_mut(size));
+        let pairs = weights.zip(average).zip(self.squares.chunks_mut(size)).enumerate();
+        for (pair, ((weights, average), squares)) in pairs {
+            tasks.spawn_fifo(move |_| {
                 kernel.vectorise(
                     #[inline(always)]
                     || {
-                        gradient.sum(pair, parts, found);
-                        for (row, Group(slopes)) in gradient.used_rows() {
+                        for (row, Group(slopes)) in PairGradient::of(pair, parts, found).used_rows()
+                        {
                             squares[row] += dot(slopes, slopes) / Shape::GROUP as f32;
                             let scale = rate / (squares[row] + prior).sqrt();
                             for (weight, slope) in weights[row].0.iter_mut().zip(slopes) {
@@ -60,17 +59,16 @@ impl PatternTable {
                         }
                     },
                 );
-            },
-        );
+            });
+        }
     }
 }
 
 /// The gradient of the whole table, with zeros for the rows that were not used.
 pub(super) fn dense_gradient(parts: &[Batch], found: &[PartGradient]) -> Vec<f32> {
-    let (mut table, mut gradient) = (vec![Group::ZERO.0; Patterns::ROWS], PairGradient::new());
+    let mut table = vec![Group::ZERO.0; Patterns::ROWS];
     for (pair, rows) in table.chunks_mut(Patterns::ROWS_PER_PAIR).enumerate() {
-        gradient.sum(pair, parts, found);
-        gradient.used_rows().for_each(|(row, sum)| rows[row] = sum.0);
+        PairGradient::of(pair, parts, found).used_rows().for_each(|(row, sum)| rows[row] = sum.0);
     }
     table.into_flattened()
 }
@@ -87,23 +85,20 @@ struct PairGradient {
 impl PairGradient {
     const UNUSED: u16 = u16::MAX;
 
-    fn new() -> Self {
-        let places = vec![Self::UNUSED; Patterns::ROWS_PER_PAIR];
-        Self { places, rows: Vec::new(), sums: Vec::new() }
-    }
-
-    /// Becomes the gradient of this pair.
     #[inline(always)]
-    fn sum(&mut self, pair: usize, parts: &[Batch], found: &[PartGradient]) {
-        self.rows.drain(..).for_each(|row| self.places[row] = Self::UNUSED);
-        self.sums.clear();
+    fn of(pair: usize, parts: &[Batch], found: &[PartGradient]) -> Self {
+        let size = Patterns::ROWS_PER_PAIR;
+        // Room for every row, because growing would copy the sums.
+        let (rows, sums) = (Vec::with_capacity(size), Vec::with_capacity(size));
+        let mut gradient = Self { places: vec![Self::UNUSED; size], rows, sums };
         for (part, found) in parts.iter().zip(found) {
             for (patterns, views) in part.inputs.patterns.iter().zip(&found.by_sum[0]) {
                 for rows in patterns.rows_in_pair(pair) {
-                    rows.into_iter().zip(views).for_each(|(row, term)| self.add(row, term));
+                    rows.into_iter().zip(views).for_each(|(row, term)| gradient.add(row, term));
                 }
             }
         }
+        gradient
     }
 
     #[inline(always)]
