@@ -17,9 +17,11 @@ runs=$(mktemp -d)
 trap 'rm -rf "$runs"' EXIT
 SECONDS=0
 
-# Few and short games, because a software device takes as long over a batch of one as of hundreds.
-small=(--config smoke --set selfplay.min_games=32 --set selfplay.max_games=32 --set selfplay.batch=8
-    --set selfplay.forks=0 --set selfplay.simulations=1 --set selfplay.max_plies=40
+# Few and short games in small batches, because a device compiles and tunes its kernels for each size
+# of batch, and a software device is slow at that.
+small=(--config smoke --set selfplay.min_games=24 --set selfplay.max_games=24 --set selfplay.batch=8
+    --set selfplay.forks=0 --set selfplay.simulations=1 --set selfplay.max_plies=30
+    --set learner.batch=256 --set learner.policy_share=1
     --set gate.max_pairs=2 --set gate.simulations=1 --set ladder.pairs=0)
 for family in patterns sparse tower; do
     echo "== $family"
@@ -33,5 +35,13 @@ for family in patterns sparse tower; do
 done
 
 echo "== a sparse network taught by the tower"
-"$lasca" train --run "$runs/student" --teacher "$runs/tower@3" "${device[@]}" --generations 1 "${small[@]}"
+"$lasca" train --run "$runs/student" --teacher "$runs/tower@3" "${device[@]}" --generations 1 "${small[@]}" \
+    --set selfplay.min_games=6 --set selfplay.max_games=6
+
+echo "== the gpu preset, at its full size"
+if "$lasca" train --run "$runs/full" --config gpu "${device[@]}" --generations 0 2>&1 | grep 'software and no GPU' > /dev/null; then
+    echo "not timed on a software device"
+else
+    "$lasca" speed --player "$runs/full" "${device[@]}"
+fi
 echo "check-gpu: passed in $SECONDS seconds"

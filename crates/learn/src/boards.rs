@@ -7,6 +7,8 @@ use lasca_net::features::{self, CAPACITY, Feature, Patterns};
 pub(crate) const NO_ROW: usize = features::COUNT;
 /// Lists are cut to a multiple of this, so that the device sees only a few shapes.
 const LENGTH_STEP: usize = 16;
+/// Smaller batches are padded to this, which spares the tuning of sizes that would leave a GPU mostly idle.
+const SMALLEST_PADDED: usize = 256;
 
 /// The active rows of some positions.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +46,8 @@ impl Boards {
     /// Adds empty boards, up to a power of two or three quarters of one. A GPU tunes its kernels
     /// anew for each size.
     pub(crate) fn pad(&mut self) {
-        let count = self.len().next_multiple_of((self.len().next_power_of_two() / 4).max(64));
+        let count = self.len().max(SMALLEST_PADDED);
+        let count = count.next_multiple_of(count.next_power_of_two() / 4);
         self.features.resize(count * CAPACITY, word([NO_ROW; 2]));
         if !self.patterns.is_empty() {
             self.patterns.resize(count * Patterns::ACTIVE, 0);
@@ -81,9 +84,9 @@ mod tests {
         for count in (1..=4096).step_by(13) {
             let mut boards = Boards { features: vec![0; count * CAPACITY], ..Boards::default() };
             boards.pad();
-            assert!((count..=count.max(128) * 3 / 2).contains(&boards.len()));
+            assert!((count..=(count * 3 / 2).max(256)).contains(&boards.len()));
             sizes.insert(boards.len());
         }
-        assert_eq!(sizes.len(), 12);
+        assert_eq!(sizes.len(), 9);
     }
 }

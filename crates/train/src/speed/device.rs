@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use lasca_learn::{Agreement, Device, Learner, Model, StepSettings};
 use lasca_net::Checkpoint;
+use lasca_run::Config;
 use serde::Serialize;
 
-use super::feed::{BATCH, Load};
+use super::feed::Load;
 use super::positions::{batches, distinct_positions};
 
-/// The positions of a training step.
-const STEP: usize = 2048;
 /// The positions on which the device is compared with the CPU.
 const COMPARED: usize = 256;
 
@@ -33,22 +32,26 @@ pub struct DeviceSpeeds {
 }
 
 impl DeviceSpeeds {
-    /// Measures each rate for about so much `time`, on the current `rayon` pool. Each is first run
-    /// unmeasured, in which a GPU compiles and tunes its kernels.
+    /// Measures each rate for about so much `time`, on the current `rayon` pool, in batches of the
+    /// sizes that the network was trained with. Each is first run unmeasured, in which a GPU compiles
+    /// and tunes its kernels.
     pub fn measure(
-        Checkpoint { weights, rules, .. }: &Checkpoint,
+        Checkpoint { weights, rules, origin }: &Checkpoint,
         device: &Device,
         time: Duration,
     ) -> Result<Self> {
+        let config = Config::from_toml("a checkpoint", &origin.config).unwrap_or_default();
         let (positions, shape) = (distinct_positions(*rules), weights.shape());
         let compared = batches(*rules, shape, &positions[..COMPARED], COMPARED);
         let agreement = Agreement::measure(weights, device, &compared[0])?;
 
         let model = Arc::new(Model::new(weights, device));
-        let play = || Load::of_self_play(weights, model.clone(), device, BATCH, time);
+        let play =
+            || Load::of_self_play(weights, model.clone(), device, config.selfplay.batch, time);
         let load = play().and_then(|_| play())?;
 
-        let parts = batches(*rules, shape, &positions[..STEP], Learner::PART);
+        let step = Vec::from_iter(positions.iter().cycle().take(config.learner.batch).cloned());
+        let parts = batches(*rules, shape, &step, Learner::PART);
         let mut learner = Learner::new(weights, device);
         let mut train = || {
             let (started, first) = (Instant::now(), learner.steps());
@@ -63,7 +66,7 @@ impl DeviceSpeeds {
         Ok(Self {
             device_evaluations_per_second: load.rate,
             device_busy_share: load.busy_share,
-            device_training_positions_per_second: steps * STEP as f64,
+            device_training_positions_per_second: steps * step.len() as f64,
             precision: device.precision().to_string(),
             agreement,
         })

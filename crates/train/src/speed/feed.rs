@@ -18,7 +18,7 @@ use crate::error::Halt;
 use crate::selfplay;
 
 /// The games of a batch, as in the `gpu` preset.
-pub(super) const BATCH: usize = 512;
+const BATCH: usize = 512;
 /// What the test device takes for a batch.
 const TEST_DELAY: Duration = Duration::from_millis(2);
 /// One thread and two take so many turns each, so that a change in the machine's speed touches both.
