@@ -36,6 +36,30 @@ fn a_second_review_replaces_the_first() {
 }
 
 #[test]
+fn a_review_that_withdraws_a_mark_leaves_it_if_a_person_gave_it_too() {
+    let tree = read(BLUNDER);
+    let (game, limits) = (tree.game(tree.end()), Limits::nodes(20_000));
+    let mut lenient = Review::new(&game, &EngineSpec::default(), &limits, |_| {});
+    let mark = lenient.mistakes.pop().unwrap().mark();
+    let last_move_afterwards = |table: Table| {
+        let mut tree = read(&table.session.tree().to_string());
+        let end = tree.end();
+        lenient.annotate(&mut tree, end, Default::default());
+        let annotation = tree.annotation(end);
+        assert_eq!(annotation.comment(), "bold");
+        annotation.glyphs.first().and_then(|glyph| glyph.text())
+    };
+    assert_eq!(last_move_afterwards(reviewed(BLUNDER)), None);
+
+    let marked_before = reviewed(&BLUNDER.replace("d2xb4", &format!("d2xb4{mark}")));
+    assert_eq!(last_move_afterwards(marked_before), Some(mark));
+
+    let mut marked_after = reviewed(BLUNDER);
+    marked_after.enter(&format!("last,mark {mark},comment bold"));
+    assert_eq!(last_move_afterwards(marked_after), Some(mark));
+}
+
+#[test]
 fn a_review_in_a_session_is_the_one_that_the_same_nodes_give_outside_it() {
     let (mut tree, table) = (read(SLIP), reviewed(SLIP));
     let end = tree.end();

@@ -21,7 +21,8 @@ impl Review {
         }
         for mistake in &self.mistakes {
             let annotation = tree.annotation_mut(line[mistake.ply]);
-            annotation.add_comment(&format!("{} {}", mistake.mark(), mistake.verdict(naming)));
+            let is_own = annotation.glyphs.iter().any(|glyph| glyph.text() == Some(mistake.mark()));
+            annotation.add_comment(&(lead(mistake.mark(), is_own) + &mistake.verdict(naming)));
             if annotation.glyphs.iter().all(|glyph| glyph.text().is_none()) {
                 annotation.glyphs.splice(..0, Glyph::from_text(mistake.mark()));
             }
@@ -43,17 +44,33 @@ pub(crate) struct Verdict<'a> {
     /// What a person wrote before it.
     pub own_comment: &'a str,
     pub mark: &'static str,
+    /// Whether a person gave the move that same mark, which must then outlast the review.
+    pub is_mark_own: bool,
     pub text: &'a str,
     pub better: Move,
+}
+
+impl Verdict<'_> {
+    /// As it is written in a comment.
+    pub(crate) fn written(&self) -> String {
+        lead(self.mark, self.is_mark_own) + self.text
+    }
+}
+
+/// How a verdict begins. Brackets record that the mark on the move is a person's.
+fn lead(mark: &str, is_own: bool) -> String {
+    if is_own { format!("({mark}) ") } else { format!("{mark} ") }
 }
 
 pub(crate) fn verdict(tree: &GameTree, id: NodeId) -> Option<Verdict<'_>> {
     let (comment, (before, _)) = (tree.annotation(id).comment(), tree.last_move(id)?);
     let (start, better) = comment.rsplit_once("; better ")?;
-    let found = MARKS
-        .iter()
-        .find_map(|&(_, mark, kind)| Some((start.rfind(&format!("{mark} {kind}, "))?, mark)));
-    let ((at, mark), mut moves) = (found?, better.split(' '));
+    let leads =
+        MARKS.iter().flat_map(|&(_, mark, kind)| [false, true].map(|own| (mark, kind, own)));
+    let found = leads.filter_map(|(mark, kind, is_own)| {
+        Some((start.rfind(&format!("{}{kind}, ", lead(mark, is_own)))?, mark, is_own))
+    });
+    let ((at, mark, is_mark_own), mut moves) = (found.max()?, better.split(' '));
     let better = tree.rules().read_move(before, moves.next()?).ok()?;
     // With words after it, the comment is a person's own.
     let mut after = before.after(better);
@@ -63,15 +80,16 @@ pub(crate) fn verdict(tree: &GameTree, id: NodeId) -> Option<Verdict<'_>> {
     Some(Verdict {
         own_comment: comment[..at].trim_end(),
         mark,
-        text: &comment[at + mark.len() + 1..],
+        is_mark_own,
+        text: &comment[at + lead(mark, is_mark_own).len()..],
         better,
     })
 }
 
 fn erase_verdict(tree: &mut GameTree, id: NodeId) {
-    if let Some(Verdict { own_comment, mark, .. }) = verdict(tree, id) {
+    if let Some(Verdict { own_comment, mark, is_mark_own, .. }) = verdict(tree, id) {
         let (own_comment, annotation) = (own_comment.to_owned(), tree.annotation_mut(id));
         annotation.set_comment(&own_comment);
-        annotation.glyphs.retain(|glyph| glyph.text() != Some(mark));
+        annotation.glyphs.retain(|glyph| is_mark_own || glyph.text() != Some(mark));
     }
 }

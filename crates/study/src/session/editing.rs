@@ -102,7 +102,7 @@ impl Session {
         if text.len() > MAX_COMMENT_BYTES {
             return Err(format!("A comment takes at most {MAX_COMMENT_BYTES} bytes."));
         }
-        let kept = verdict(&self.tree, self.at).map(|it| format!("{} {}", it.mark, it.text));
+        let kept = verdict(&self.tree, self.at).map(|it| it.written());
         let at = self.at;
         let annotation = self.edit().annotation_mut(at);
         annotation.set_comment(text);
@@ -117,6 +117,11 @@ impl Session {
             return Err(
                 "The marks are !, ?, !!, ??, !? and ?!. With none, the mark is taken off.".into()
             );
+        }
+        if let Some(mut found) = verdict(&self.tree, at) {
+            found.is_mark_own = found.mark == text;
+            let comment = format!("{} {}", found.own_comment, found.written());
+            self.edit().annotation_mut(at).set_comment(comment.trim_start());
         }
         let glyphs = &mut self.edit().annotation_mut(at).glyphs;
         glyphs.retain(|old| old.text().is_none());
