@@ -86,3 +86,13 @@ fn a_refused_record_names_the_place_and_the_cause() {
         assert!(refusal(text).contains(message), "{}", refusal(text));
     }
 }
+
+#[test]
+fn a_name_that_could_not_stand_as_a_title_is_kept_as_a_comment() {
+    for name in ["+++", "%sharp:"] {
+        let records = read(&format!("{{a}} {name}c3-d4 e5xc3"));
+        let written = records[0].to_string();
+        assert!(written.contains(&format!("{{{name} a}}")), "{written}");
+        assert_eq!(read(&written), records);
+    }
+}

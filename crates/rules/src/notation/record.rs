@@ -45,6 +45,28 @@ impl GameTree {
 }
 
 fn next_game(tokens: &mut Tokens<'_>, rules: Rules) -> Result<Option<Placed>, RecordError> {
+    let mut game = read_game(tokens, rules)?;
+    if let Some((tree, _)) = &mut game
+        && !reads_back_as_title(tree.title(), rules)
+    {
+        let comment = format!("{} {}", tree.title(), tree.annotation(NodeId::ROOT).comment());
+        tree.annotation_mut(NodeId::ROOT).set_comment(&comment);
+        tree.set_title("");
+    }
+    Ok(game)
+}
+
+/// A title is written on a line of its own, where prose that stood elsewhere can mean something else:
+/// a line that begins with `%` is a comment, for one.
+fn reads_back_as_title(title: &str, rules: Rules) -> bool {
+    title.is_empty()
+        || {
+            let written = format!("{title}\n\n[Result \"*\"]");
+            matches!(read_game(&mut Tokens::new(&written), rules), Ok(Some((tree, _))) if tree.title() == title)
+        }
+}
+
+fn read_game(tokens: &mut Tokens<'_>, rules: Rules) -> Result<Option<Placed>, RecordError> {
     tokens.skip_byte_order_marks();
     let (first, mut title) = (*tokens, String::new());
     while !tokens.is_at_end() {
