@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, uses it from an empty folder, and builds a program on its
 # crates. It also installs the Python package from git, and builds the packages.
-# It needs curl and jq. From cold it compiles burn three times; set CARGO_TARGET_DIR to keep that work.
+# It needs curl and jq. From cold it compiles burn several times, in about half an hour of one core;
+# set CARGO_TARGET_DIR to keep that work.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 home=$(mktemp -d)
