@@ -143,3 +143,12 @@ fn a_stored_atlas_and_solved_puzzles_are_read() {
     assert_eq!((&best["move"], &best["line"][20]), (&"c3-b4".into(), &"g5-f6".into()));
     assert_has(&scratch.succeed("puzzles --games games", "").1, "You have solved 1 of");
 }
+
+/// This fails if a seed no longer gives the openings that it gave.
+#[test]
+fn a_stored_match_resumes() {
+    let command = "bench alphabeta random --nodes 200 --pairs 12 --resume match.txt";
+    let (shown, said) = stored("format-2").succeed(command, "");
+    assert_has(&said, "going on from 10 pairs");
+    assert_has(&shown, "12 pairs");
+}

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use lasca_rules::Rules;
 use lasca_search::{Classical, Seed, Stop};
-use rayon::prelude::*;
 
 use crate::{Arena, MakePlayer, Meeting, Openings, RandomPlayer, Rating, Tally, ratings, searcher};
 
@@ -85,16 +84,12 @@ impl Climb {
         let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let pairs_a_round = self.pairs.div_ceil(2).clamp(1, MOST_PAIRS_A_ROUND);
         for played in (0..self.pairs).step_by(pairs_a_round) {
-            let seed = self.seed.nth(played as u64);
+            let (started, seed) = (Instant::now(), self.seed.nth(played as u64));
             let count = pairs_a_round.min(self.pairs - played);
             let openings = Openings::balanced(self.rules, seed, count);
             // They are all found now, so that their time is counted.
-            let time_to_find = |index: usize| {
-                let started = Instant::now();
-                openings.get(index);
-                started.elapsed()
-            };
-            time += (0..count).into_par_iter().map(time_to_find).sum::<Duration>();
+            openings.get(count - 1);
+            time += started.elapsed();
 
             let (rung, arena) =
                 (Rung::nearest(rating), Arena::new(self.rules, &openings, seed).until(&self.stop));

@@ -5,13 +5,10 @@ use lasca_rules::{Position, Rules};
 use lasca_search::{AlphaBeta, AlphaBetaSettings, Classical, Engine, Limits, Seed};
 use rand::{RngExt, seq::IndexedRandom};
 
-/// The search that judges whether an opening is balanced.
-const BALANCE_NODES: u64 = 3000;
-
 /// A match's openings, each of which is found only when a game first needs it.
 ///
-/// Every thread that waits for one helps to judge positions. They count in the order in which they
-/// were drawn, so the openings are the same on any number of threads.
+/// Positions count in the order in which they were drawn, whichever thread judges them, so the
+/// openings are the same on any number of threads.
 pub struct Openings {
     count: usize,
     is_wanted: Box<dyn Fn(&Position) -> bool + Send + Sync>,
@@ -33,23 +30,14 @@ struct Pending {
 impl Openings {
     /// Up to `count` quiet positions, 8 to 16 random plies from the start, that `is_wanted` accepts.
     /// No two are the same or mirror images. There are fewer only if such positions run out.
+    /// Every thread that waits for an opening helps to judge positions.
     pub fn random(
         rules: Rules,
         seed: Seed,
         count: usize,
         is_wanted: impl Fn(&Position) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let (mut rng, mut seen) = (seed.rng(), HashSet::new());
-        let walk = move |_| {
-            (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
-                Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
-            })
-        };
-        let walks = (0..count.saturating_mul(200))
-            .filter_map(walk)
-            .filter(move |position| rules.outcome(position).is_none() && !position.must_capture())
-            .filter(move |position| seen.insert(position.key().min(position.mirrored().key())));
-        Self::among(walks, count, is_wanted)
+        Self::among(walks(rules, seed, count), count, is_wanted)
     }
 
     fn among(
@@ -63,18 +51,25 @@ impl Openings {
     }
 
     /// Those in which the classical baseline gives each side at least a third of the point.
+    ///
+    /// A saved match resumes only on the same openings, so a seed must always give the same ones.
+    /// One search judges them in turn, because its table carries over from each to the next.
     pub fn balanced(rules: Rules, seed: Seed, count: usize) -> Self {
-        Self::random(rules, seed, count, move |position| {
-            let limits = Limits::nodes(BALANCE_NODES);
-            let mut judge =
-                AlphaBeta::new(rules, Classical, AlphaBetaSettings::for_limits(&limits));
-            judge.think(position, &limits, &mut |_| {}).lines[0].score.hundredths().abs() < 70
-        })
+        let settings = AlphaBetaSettings { table_bytes: 1 << 20, threads: 1 };
+        let mut judge = AlphaBeta::new(rules, Classical, settings);
+        let is_balanced = move |position: &Position| {
+            let analysis = judge.think(position, &Limits::nodes(3000), &mut |_| {});
+            analysis.lines[0].score.hundredths().abs() < 70
+        };
+        Self::among(walks(rules, seed, count).filter(is_balanced), count, |_| true)
     }
 
     /// The opening with this index, unless there are not so many.
     pub fn get(&self, index: usize) -> Option<Position> {
-        while index < self.count {
+        if index >= self.count {
+            return None;
+        }
+        loop {
             let mut queue = self.queue.lock().expect("no holder panics");
             queue.accept_judged();
             if let Some(&opening) = queue.found.get(index) {
@@ -84,7 +79,6 @@ impl Openings {
             drop(queue);
             next.is_wanted.get_or_init(|| (self.is_wanted)(&next.position));
         }
-        None
     }
 }
 
@@ -110,6 +104,20 @@ impl Queue {
         self.pending.push_back(Arc::new(Pending { position, is_wanted: OnceLock::new() }));
         self.pending.back().cloned()
     }
+}
+
+/// Distinct quiet positions from random play, enough to choose `count` from.
+fn walks(rules: Rules, seed: Seed, count: usize) -> impl Iterator<Item = Position> + Send {
+    let (mut rng, mut seen) = (seed.rng(), HashSet::new());
+    let walk = move |_| {
+        (0..rng.random_range(8..=16)).try_fold(Position::start(), |position, _| {
+            Some(position.after(*position.legal_moves(rules.variant).choose(&mut rng)?))
+        })
+    };
+    (0..count.saturating_mul(200))
+        .filter_map(walk)
+        .filter(move |position| rules.outcome(position).is_none() && !position.must_capture())
+        .filter(move |position| seen.insert(position.key().min(position.mirrored().key())))
 }
 
 #[cfg(test)]
