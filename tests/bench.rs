@@ -219,7 +219,7 @@ fn an_outside_engine_is_given_the_clocks_and_loses_when_its_own_runs_out() {
     write_engine(&scratch, "sleep 0.3; echo bestmove c3-d4");
     scratch.write("start.txt", "startpos");
     let results = scratch.json(
-        "bench 'ugi:sh engine.sh' random --openings start.txt --clock 0.2+0.01 --rules rejump",
+        "bench 'ugi:sh engine.sh' random --openings start.txt --clock 0.2+0.01 --rules rejump --threads 1",
     );
     assert_eq!(results["matches"][0]["forfeits"][0]["reason"], "lost on time");
     for line in [
@@ -318,7 +318,7 @@ fn an_outside_engine_gets_its_options_and_the_log_and_the_games_have_what_it_sai
         .into_owned()
     };
     scratch.output(&format!(
-        "bench {} random --nodes 99 --pairs 1 --log log.txt --save games.txt",
+        "bench {} random --nodes 99 --pairs 1 --threads 1 --log log.txt --save games.txt",
         engine("hash=2,option.multipv=2,name=it")
     ));
     for line in [
